@@ -9,6 +9,7 @@ import type { Bus } from '../kernel/ports/bus.ts';
 import type { Logger } from '../kernel/ports/logger.ts';
 import type { Store } from '../kernel/ports/store.ts';
 import { topologyOf } from '../kernel/publishing/topology.ts';
+import type { Provision } from '../kernel/slices/service-port.ts';
 import { registerBookingSaga } from './booking-saga.ts';
 import { registerConsumers } from './consumers.ts';
 import { registerDeadLetters } from './dead-letters.ts';
@@ -24,6 +25,8 @@ export interface Platform {
   readonly bus: Bus;
   readonly log: Logger;
   readonly gateway: Gateway;
+  /** The other services that processors call. */
+  readonly provisions?: readonly Provision[];
   readonly issuer: Issuer;
   readonly hashKey: string;
   readonly sagaTimeoutMs: number;
@@ -39,7 +42,10 @@ export function registerFunctions(platform: Platform): void {
     log,
     retryDelaysMs,
     park,
-    provisions: [gateway.providedBy(guarded(platform.gateway, log))],
+    provisions: [
+      gateway.providedBy(guarded(platform.gateway, log)),
+      ...(platform.provisions ?? []),
+    ],
     // Each of the saga's waits spans several queues, and should stay well inside its timeout.
     mostBacklogAgeMs: Math.max(1000, sagaTimeoutMs / 6),
   });
