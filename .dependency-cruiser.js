@@ -31,7 +31,10 @@ export default {
     forbid(
       'domain-has-no-sdk-and-no-io',
       { path: '^src/domain/' },
-      { pathNot: '^(src|node_modules/(zod|temporal-polyfill|currency-codes|lru-cache))/' },
+      {
+        pathNot:
+          '^(src|node_modules/(zod|temporal-polyfill|currency-codes|lru-cache|csv-parse|liquidjs))/',
+      },
     ),
     forbid(
       'kernel-has-no-sdk',

@@ -34,12 +34,13 @@ export interface Platform {
 }
 
 export function registerFunctions(platform: Platform): void {
-  const { store, bus, log, retryDelaysMs, sagaTimeoutMs } = platform;
+  const { store, bus, log, hashKey, retryDelaysMs, sagaTimeoutMs } = platform;
   const kernel = new Kernel({
     catalog,
     store,
     bus,
     log,
+    hashKey,
     retryDelaysMs,
     park,
     provisions: [
@@ -50,7 +51,7 @@ export function registerFunctions(platform: Platform): void {
     mostBacklogAgeMs: Math.max(1000, sagaTimeoutMs / 6),
   });
 
-  registerHttp(kernel, platform.issuer, platform.hashKey);
+  registerHttp(kernel, platform.issuer, hashKey);
   registerOutbox(kernel);
   registerConsumers(kernel, sagaTimeoutMs);
   registerBookingSaga(kernel);

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { app } from '@azure/functions';
+import { fillOutdatedViews } from '../domain/operations/rebuilds.ts';
 import { sweepBookings } from '../domain/travel/sweep.ts';
+import type { Actor } from '../kernel/index.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { about } from '../kernel/ports/logger.ts';
 import { record } from '../kernel/telemetry.ts';
@@ -9,14 +11,21 @@ import { durableClient, sagasOf } from './saga-client.ts';
 const worryingLag = { pending: 100, oldestAgeMs: 60_000 };
 
 export function registerTimers(kernel: Kernel, sagaTimeoutMs: number): void {
+  // The ids of its commands derive from the cause, so each run is a cause of its own.
+  const actorOf = (name: string, run = randomUUID()): Actor =>
+    kernel.actor(name, { correlationId: run, causationId: run });
+
+  app.timer('fill-views', {
+    schedule: '15 * * * * *',
+    runOnStartup: true,
+    handler: () => fillOutdatedViews(actorOf('fill-views')),
+  });
+
   app.timer('sweep-bookings', {
     schedule: '*/30 * * * * *',
     extraInputs: [durableClient],
     async handler(_, context) {
-      const actor = kernel.actor('sweep-bookings', {
-        correlationId: randomUUID(),
-        causationId: null,
-      });
+      const actor = actorOf('sweep-bookings');
       const stuck = await sweepBookings(actor, sagasOf(context, sagaTimeoutMs), sagaTimeoutMs);
       record('waybill.bookings.stuck', stuck);
     },

@@ -3,7 +3,6 @@ import createRouter, { type FindResult, type HTTPMethod, type HTTPVersion } from
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Access } from '../kernel/slices/access.ts';
 import type { Trace } from '../kernel/slices/events.ts';
-import { streamId } from '../kernel/slices/ids.ts';
 import { UnavailableError } from '../kernel/support/errors.ts';
 import { record, SpanKind, traced } from '../kernel/telemetry.ts';
 import { commandRoute } from './command-route.ts';
@@ -11,8 +10,9 @@ import { splitRoute, type Call, type Request, type Response } from './exchange.t
 import { problem, Problem, refusalProblem } from './problems.ts';
 import { publicPages } from './public-pages.ts';
 import { queryRoute } from './query-route.ts';
-import { routesOf } from './routes.ts';
+import { parameterSchema, routesOf } from './routes.ts';
 import { Tokens, type Issuer } from './tokens.ts';
+import { uploadRoute } from './upload-route.ts';
 
 type Handling =
   | { readonly access: 'public'; answer(): Response | Promise<Response> }
@@ -30,7 +30,7 @@ export function createApi(
   hashKey: string,
 ): (request: Request, hostTraceparent?: string) => Promise<Response> {
   const tokens = new Tokens(issuer);
-  const router = createRouter({ ignoreTrailingSlash: true });
+  const router = createRouter({ ignoreTrailingSlash: true, maxParamLength: 1024 });
   const add = (method: string, path: string, handling: Handling): void => {
     const endpoint: Endpoint = { ...handling, route: `${method} ${path}` };
     const verbs = (method === 'GET' ? ['GET', 'HEAD'] : [method]) as HTTPMethod[];
@@ -44,7 +44,9 @@ export function createApi(
     const answer =
       declared.kind === 'command'
         ? commandRoute(declared, kernel, hashKey)
-        : queryRoute(declared, kernel.reader);
+        : declared.kind === 'query'
+          ? queryRoute(declared, kernel)
+          : uploadRoute(declared, kernel);
     add(method, path, { access: declared.access, answer });
   }
 
@@ -64,8 +66,12 @@ export function createApi(
       return problem('forbidden', 'Only staff may do this.');
     }
     const { params: parameters, searchParams: searchParameters } = found;
-    if (!Object.values(parameters).every((value) => streamId.safeParse(value).success)) {
-      return refusalProblem({ code: 'not_found', detail: undefined });
+    if (
+      !Object.entries(parameters).every(
+        ([name, value]) => parameterSchema(name).safeParse(value).success,
+      )
+    ) {
+      throw refusalProblem({ code: 'not_found', detail: undefined });
     }
     return endpoint.answer({ request, parameters, searchParameters, caller, trace });
   }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import type { Request } from './exchange.ts';
 import { invalid } from './problems.ts';
 
@@ -12,6 +13,11 @@ export const commandHeaders = {
   'If-Match': {
     pattern: /^(?:"(\d{1,15})"|\*)$/,
     description: 'The version that the command was meant for, in double quotes, such as "3".',
+  },
+  'Audit-Reason': {
+    pattern: /^([ -~]{1,1500})$/,
+    description:
+      'Why staff are doing this, as percent-encoded UTF-8. It is kept for good, so leave personal data out.',
   },
 };
 
@@ -31,6 +37,11 @@ export function idempotencyKeyOf(request: Request): string | undefined {
 export function expectedVersionOf(request: Request): number | undefined {
   const version = read(request, 'If-Match');
   return version === undefined ? undefined : Number(version);
+}
+
+export function reasonOf(request: Request): string | undefined {
+  const reason = read(request, 'Audit-Reason');
+  return reason && unescape(reason);
 }
 
 /** RFC 7240: a preference that is not understood is ignored. */

@@ -6,16 +6,17 @@ import type { Command } from '../kernel/slices/command.ts';
 import { id } from '../kernel/slices/ids.ts';
 import { Personal } from '../kernel/slices/personal.ts';
 import { keyedDigest } from '../kernel/support/digest.ts';
-import { expectedVersionOf, idempotencyKeyOf, waitMsOf } from './command-headers.ts';
+import { readJson } from './body.ts';
+import { expectedVersionOf, idempotencyKeyOf, reasonOf, waitMsOf } from './command-headers.ts';
+import { tokenFor } from './consistency-token.ts';
 import { json, splitRoute, type Call, type Response } from './exchange.ts';
-import { readJson } from './json-body.ts';
-import { problem, refusalProblem, validated } from './problems.ts';
+import { invalid, problem, refusalProblem, validated } from './problems.ts';
 
 export type RoutedCommand = Command & Route;
 
-/** A route with no `{id}` makes a stream, and its body may bring the id. */
-export function isCreate({ route }: RoutedCommand): boolean {
-  return !route.includes('{id}');
+/** A route that names no stream makes one, and its body may bring the id. */
+export function isCreate(command: RoutedCommand): boolean {
+  return !command.route.includes('{id}') && !('target' in command);
 }
 
 export function bodySchemaOf(command: RoutedCommand): z.ZodObject {
@@ -41,7 +42,8 @@ export function commandRoute(
   return async ({ request, parameters, caller, trace }) => {
     const clientKey = idempotencyKeyOf(request);
     const expectedVersion = expectedVersionOf(request);
-    const body = validated(schema, await readJson(request));
+    const { id: pathId, ...inPath } = parameters;
+    const body = validated(schema, withParameters(await readJson(request), inPath));
     // Only now has the request arrived: a body held back must not keep an earlier fee.
     const now = Date.now();
     const reserved = caller.isStaff ? undefined : staffOnly?.find((field) => field in body);
@@ -50,9 +52,12 @@ export function commandRoute(
     const { id: chosenId, ...fields } = body;
     const input = creates ? fields : body;
     const id =
-      parameters.id ??
+      pathId ??
+      command.target?.(input, caller) ??
       (chosenId as string | undefined) ??
-      (clientKey === undefined ? randomUUID() : keyedDigest(hashKey, caller.sub, route, clientKey));
+      (clientKey === undefined
+        ? randomUUID()
+        : keyedDigest(hashKey, caller.sub, route, clientKey, ...Object.values(inPath)));
     const key =
       clientKey === undefined
         ? undefined
@@ -69,21 +74,45 @@ export function commandRoute(
       now,
       key,
       expectedVersion,
+      reason: reasonOf(request) ?? (typeof body.reason === 'string' ? body.reason : undefined),
       isShed: pressure?.isHigh(now),
     });
-    if (outcome.refusal) return refusalProblem(outcome.refusal);
+    if (outcome.refusal) return refusalProblem(outcome.refusal).response;
 
-    const headers: Response['headers'] = {};
-    if (creates) headers.location = `${splitRoute(route).path}/${id}`;
+    const { category } = command.aggregate;
+    const { version } = outcome;
+    const headers: Response['headers'] = {
+      'consistency-token': tokenFor({ category, id, version }),
+    };
+    if (creates) {
+      const path = splitRoute(route).path.replace(/\{(\w+)\}/g, (_, name: string) =>
+        encodeURIComponent(inPath[name] ?? ''),
+      );
+      headers.location = `${path}/${id}`;
+    }
     if (outcome.replayed) headers['idempotent-replayed'] = 'true';
     const waitMs = settles && waitMsOf(request);
     if (!settles || waitMs === undefined) {
-      return json(status, { id, version: outcome.version, ...outcome.answer }, headers);
+      return json(status, { id, version, ...outcome.answer }, headers);
     }
     const hasSettled = await kernel.settles(command, id, now + waitMs);
     const shown = await settles.show.show({ id }, { ...kernel.reader, caller, now });
+    headers['consistency-token'] = tokenFor({
+      category,
+      id,
+      version: (shown as { version?: number }).version ?? version,
+    });
     return json(hasSettled ? 200 : status, shown, headers);
   };
+}
+
+function withParameters(body: unknown, parameters: Call['parameters']): unknown {
+  const names = Object.keys(parameters);
+  if (names.length === 0 || typeof body !== 'object' || body === null || Array.isArray(body))
+    return body;
+  const repeated = names.find((name) => name in body);
+  if (repeated) throw invalid([{ pointer: `/${repeated}`, detail: 'Unknown field' }]);
+  return { ...body, ...parameters };
 }
 
 function withPersonalValues(_: string, value: unknown): unknown {

@@ -15,7 +15,7 @@ export interface Request {
 export interface Response {
   readonly status: number;
   readonly headers: Record<string, string>;
-  readonly body?: string | Uint8Array;
+  readonly body?: string | Uint8Array | AsyncIterable<Uint8Array>;
 }
 
 /** A request that has found its route, from a caller who may use it. */
@@ -30,6 +30,10 @@ export interface Call {
 export function json(status: number, value: unknown, headers: Response['headers'] = {}): Response {
   headers['content-type'] ??= 'application/json';
   return { status, headers, body: JSON.stringify(value) };
+}
+
+export function accepts({ headers }: Request, type: string): boolean {
+  return headers.get('accept')?.toLowerCase().includes(type) ?? false;
 }
 
 export function splitRoute(route: string): { method: string; path: string } {

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import type { Catalog } from '../kernel/slices/catalog.ts';
-import { streamId } from '../kernel/slices/ids.ts';
 import type { Query } from '../kernel/slices/query.ts';
 import { kernelRefusals } from '../kernel/slices/refusal.ts';
+import type { Upload } from '../kernel/slices/upload.ts';
 import { commandHeaders, longestWaitSeconds } from './command-headers.ts';
 import { bodySchemaOf, isCreate, successStatusOf, type RoutedCommand } from './command-route.ts';
+import { tokenDescription, tokenHeader } from './consistency-token.ts';
 import { pathParametersOf, splitRoute } from './exchange.ts';
 import { problemDetails, statusOf } from './problems.ts';
-import { routesOf, type DeclaredRoute } from './routes.ts';
+import { parameterSchema, routesOf, type DeclaredRoute } from './routes.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 type Sentences = Readonly<Record<string, string>>;
@@ -21,7 +22,7 @@ interface Particulars {
 
 const audiences = {
   signedIn: 'For anyone with a token.',
-  owner: 'For the owner and for staff. Anyone else gets 404.',
+  owner: 'For the owner and staff, and to read for those it is shared with. Anyone else gets 404.',
   staff: 'For staff: the token needs the role `operator`.',
 };
 
@@ -67,9 +68,13 @@ export function openApiDocument(catalog: Catalog): object {
 function operationOf({ context, declared }: DeclaredRoute): object {
   const { name, route, summary, access } = declared;
   const { parameters, requestBody, successes, refusals } =
-    declared.kind === 'command' ? ofCommand(declared) : ofQuery(declared);
+    declared.kind === 'command'
+      ? ofCommand(declared)
+      : declared.kind === 'query'
+        ? ofQuery(declared)
+        : ofUpload(declared);
   const inPath = pathParametersOf(route).map((name) => {
-    return { name, in: 'path', required: true, schema: jsonSchema(streamId, 'input') };
+    return { name, in: 'path', required: true, schema: jsonSchema(parameterSchema(name), 'input') };
   });
   const problems = problemsOf({
     invalid: 'See `errors`.',
@@ -93,9 +98,6 @@ function operationOf({ context, declared }: DeclaredRoute): object {
 
 function ofCommand(command: RoutedCommand): Particulars {
   const { settles, staffOnly, shedsBehind } = command;
-  const header = (name: string, description: string, pattern?: string): object => {
-    return { name, in: 'header', description, schema: { type: 'string', pattern } };
-  };
   const parameters = Object.entries(commandHeaders).map(([name, { description, pattern }]) =>
     header(name, description, pattern.source),
   );
@@ -109,6 +111,10 @@ function ofCommand(command: RoutedCommand): Particulars {
   }
   const accepted = z.looseObject({ id: z.string(), version: z.int(), ...command.answer?.shape });
   const headers = {
+    [tokenHeader]: {
+      description: 'Send it with a query to see this write',
+      schema: { type: 'string' },
+    },
     'Idempotent-Replayed': { description: '`true` on a repeat', schema: { type: 'string' } },
     ...(isCreate(command) && { Location: { schema: { type: 'string' } } }),
   };
@@ -118,7 +124,9 @@ function ofCommand(command: RoutedCommand): Particulars {
     parameters,
     requestBody: {
       required: true,
-      content: { 'application/json': { schema: jsonSchema(bodySchemaOf(command), 'input') } },
+      content: {
+        'application/json': { schema: outsidePath(command.route, bodySchemaOf(command)) },
+      },
     },
     successes: {
       ...(settles && {
@@ -128,8 +136,10 @@ function ofCommand(command: RoutedCommand): Particulars {
     },
     refusals: {
       malformed: 'The body is not JSON.',
+      ...(command.access === 'owner' && { forbidden: kernelRefusals.forbidden }),
       ...(staffOnly && { forbidden: `Only staff may set ${staffOnly.join(' or ')}.` }),
       ...(isCreate(command) && { id_taken }),
+      ...(command.unique && { value_taken: `This ${command.unique.field} is taken.` }),
       version_mismatch,
       too_large: 'The body is over 64 KB.',
       unsupported_media_type: 'The body must be `application/json`.',
@@ -139,13 +149,54 @@ function ofCommand(command: RoutedCommand): Particulars {
   };
 }
 
-function ofQuery({ route, input, output }: Query): Particulars {
-  const inPath = pathParametersOf(route);
-  const { properties = {}, required = [] } = jsonSchema(input, 'input');
-  const parameters = Object.entries(properties)
-    .filter(([name]) => !inPath.includes(name))
-    .map(([name, schema]) => ({ name, in: 'query', required: required.includes(name), schema }));
-  return { parameters, successes: { 200: answer('Found.', output) }, refusals: {} };
+function ofQuery({ route, input, output, csv }: Query): Particulars {
+  const content = {
+    'application/json': { schema: jsonSchema(output, 'output') },
+    ...(csv && {
+      'text/csv': {
+        schema: { type: 'string', description: `Every page: ${csv.columns.join(', ')}` },
+      },
+    }),
+  };
+  return {
+    parameters: [...inQueryString(route, input), header(tokenHeader, tokenDescription)],
+    successes: { 200: { description: 'Found.', content } },
+    refusals: {},
+  };
+}
+
+function ofUpload({ route, input, output, accepts, mostBytes }: Upload): Particulars {
+  return {
+    parameters: inQueryString(route, input),
+    requestBody: { required: true, content: { [accepts]: { schema: { type: 'string' } } } },
+    successes: { 202: answer('Stored; the work goes on.', output) },
+    refusals: {
+      too_large: `The body is over ${mostBytes} bytes.`,
+      unsupported_media_type: `The body must be \`${accepts}\`.`,
+    },
+  };
+}
+
+function header(name: string, description: string, pattern?: string): object {
+  return { name, in: 'header', description, schema: { type: 'string', pattern } };
+}
+
+function inQueryString(route: string, input: z.ZodObject): object[] {
+  const { properties = {}, required = [] } = outsidePath(route, input);
+  return Object.entries(properties).map(([name, schema]) => {
+    return { name, in: 'query', required: required.includes(name), schema };
+  });
+}
+
+/** An input's schema, less the fields that the path gives. */
+function outsidePath(route: string, input: z.ZodObject): JsonSchema {
+  const isOutside = (name: string): boolean => !pathParametersOf(route).includes(name);
+  const { properties = {}, required, ...schema } = jsonSchema(input, 'input');
+  return {
+    ...schema,
+    properties: Object.fromEntries(Object.entries(properties).filter(([name]) => isOutside(name))),
+    required: required?.filter(isOutside),
+  };
 }
 
 function problemsOf(sentences: Sentences): Record<number, object> {

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
-import { kernelRefusals, type Refusal } from '../kernel/slices/refusal.ts';
+import { sentenceFor, type Refusal } from '../kernel/slices/refusal.ts';
 import { json, type Response } from './exchange.ts';
 
 const mostErrors = 50;
@@ -14,6 +14,7 @@ const statuses: Readonly<Record<string, number>> = {
   not_found: 404,
   method_not_allowed: 405,
   id_taken: 409,
+  value_taken: 409,
   version_mismatch: 412,
   too_large: 413,
   unsupported_media_type: 415,
@@ -80,9 +81,8 @@ export function problem(code: string, detail: string, { errors, headers }: Extra
 export function refusalProblem(
   { code, detail }: Pick<Refusal, 'code' | 'detail'>,
   declared?: Readonly<Record<string, string>>,
-): Response {
-  const sentences: Readonly<Record<string, string>> = { ...kernelRefusals, ...declared };
-  return problem(code, detail ?? sentences[code] ?? code);
+): Problem {
+  return new Problem(code, detail ?? sentenceFor(code, declared));
 }
 
 export function invalid(errors: FieldError[]): Problem {

@@ -1,26 +1,33 @@
-import { setMaxListeners } from 'node:events';
+import { EventEmitter, setMaxListeners } from 'node:events';
 import { actorFor, type ActorDependencies } from './consuming/actor.ts';
 import { Consumers } from './consuming/consumers.ts';
 import { Deliveries, identify, type DeadLetter, type Delivery } from './consuming/deliveries.ts';
 import { Pressure } from './consuming/pressure.ts';
+import { Claims } from './personal/claims.ts';
+import { sweepOrphans } from './personal/orphans.ts';
 import type { Bus } from './ports/bus.ts';
 import type { Logger } from './ports/logger.ts';
 import type { FeedItem, Store } from './ports/store.ts';
 import { publish } from './publishing/outbox.ts';
-import { commandQueue, topologyOf } from './publishing/topology.ts';
+import { commandQueue } from './publishing/topology.ts';
+import type { Caller } from './slices/access.ts';
 import type { Catalog, Consumer } from './slices/catalog.ts';
-import type { Command, Outcome } from './slices/command.ts';
+import type { Command, Outcome, Verdict } from './slices/command.ts';
 import type { Trace } from './slices/events.ts';
 import { streamName } from './slices/ids.ts';
 import type { Processor } from './slices/processor.ts';
 import type { Provision } from './slices/service-port.ts';
-import type { Actor, Reader } from './slices/tools.ts';
+import type { Actor, Position, Reader } from './slices/tools.ts';
 import { markOutages } from './support/outages.ts';
 import { record } from './telemetry.ts';
+import { GenerationLease } from './views/generation-lease.ts';
+import { allViews, generations } from './views/generations.ts';
+import { Projector } from './views/projector.ts';
+import { Rebuilder } from './views/rebuilder.ts';
+import { Views } from './views/views.ts';
 import { Commands } from './writing/commands.ts';
-import { commitsUpTo } from './writing/commits.ts';
+import { lastCommits } from './writing/commits.ts';
 import type { CommandRequest } from './writing/decision.ts';
-import { sweepOrphans } from './writing/personal-records.ts';
 import { Streams } from './writing/streams.ts';
 import { readerOf } from './reader.ts';
 
@@ -29,6 +36,8 @@ export interface KernelOptions {
   readonly store: Store;
   readonly bus: Bus;
   readonly log: Logger;
+  /** Keys the hashes of unique values. */
+  readonly hashKey: string;
   readonly provisions: readonly Provision[];
   readonly retryDelaysMs: readonly number[];
   /** How old a backlog may grow before the commands that depend on it are shed. */
@@ -42,8 +51,11 @@ export class Kernel {
   readonly catalog: Catalog;
   readonly reader: Reader;
   readonly log: Logger;
+  /** Emits a stream's name, or a partition's `viewChange`, when this instance sees it advance. */
+  readonly changes = new EventEmitter().setMaxListeners(0);
   readonly #options: KernelOptions;
   readonly #streams: Streams;
+  readonly #views: Views;
   readonly #actors: ActorDependencies;
   readonly #consumers: Consumers;
   readonly #deliveries: Deliveries;
@@ -52,15 +64,23 @@ export class Kernel {
 
   constructor(given: KernelOptions) {
     this.#options = { ...given, ...markOutages(given.store, given.bus) };
-    const { catalog, store, bus, log, provisions, retryDelaysMs } = this.#options;
-    const streams = new Streams(store, log);
-    const reader = readerOf(store, bus, streams, topologyOf(catalog));
+    const { catalog, store, bus, log, hashKey, provisions, retryDelaysMs } = this.#options;
+    const streams = new Streams(store, log, this.changes);
+    const lease = new GenerationLease(streams);
+    this.changes.on(streamName(generations.category, allViews), lease.end);
+    const projector = new Projector(store, lease, this.changes);
+    const views = new Views(store, lease, projector);
+    const rebuilder = new Rebuilder(store, catalog, projector);
+    const reader = readerOf({ catalog, store, bus, streams, views, rebuilder });
+    const claims = new Claims(store, streams, hashKey);
+    const commands = new Commands({ store, streams, claims, reader, log });
     this.catalog = catalog;
     this.reader = reader;
     this.log = log;
     this.#streams = streams;
-    this.#actors = { commands: new Commands({ store, streams, reader, log }), reader, bus, log };
-    this.#consumers = new Consumers({ ...this.#actors, catalog, store, provisions });
+    this.#views = views;
+    this.#actors = { commands, reader, store, bus, log };
+    this.#consumers = new Consumers({ ...this.#actors, catalog, projector, views, provisions });
     setMaxListeners(0, this.#stopping.signal);
     this.#deliveries = new Deliveries({
       log,
@@ -76,23 +96,31 @@ export class Kernel {
   /** Runs a person's command, and then the processors that its answer must wait for. */
   async execute(request: CommandRequest): Promise<Outcome> {
     const { outcome, events } = await this.#actors.commands.execute(request);
-    const { category } = request.command.aggregate;
+    const { aggregate } = request.command;
+    let answered = outcome;
+    const answer = ({ version, refusal, answer }: Verdict): void => {
+      answered = { ...outcome, version, refusal, answer };
+    };
     for (const processor of this.#beforeAnswer) {
-      if (processor.source.category !== category || outcome.refusal) continue;
+      if (processor.source.category !== aggregate.category || outcome.refusal) continue;
       // The first attempt may have crashed between its commit and this.
-      const name = streamName(category, request.id);
       const commit = outcome.replayed
-        ? (await commitsUpTo(this.#options.store, name, outcome.version, 1)).flat()
+        ? (await lastCommits(this.#options.store, aggregate, request.id, 1, outcome.version)).flat()
         : events;
-      for (const event of commit) await this.#consumers.process(processor, event);
+      for (const event of commit) await this.#consumers.process(processor, event, { answer });
     }
-    return outcome;
+    return answered;
   }
 
   /** Whether the stream of a command settled before the deadline. */
   async settles({ aggregate, settles }: Command, id: string, deadline: number): Promise<boolean> {
     const givesUp = (): boolean => Date.now() >= deadline || this.#stopping.signal.aborted;
     return !settles || this.#streams.until(aggregate, id, (state) => settles.when(state), givesUp);
+  }
+
+  /** A reader whose views show at least these positions. */
+  readerShowing(positions: readonly Position[]): Reader {
+    return { ...this.reader, ...this.#views.showing(positions) };
   }
 
   pressureOn(inboxes: readonly string[]): Pressure {
@@ -124,8 +152,9 @@ export class Kernel {
     return this.#deliveries.retrying(() => this.#park(letter));
   }
 
-  actor(name: string, trace: Trace): Actor {
-    return actorFor(this.#actors, name, trace);
+  /** It acts as a service of that name, unless a caller is given. */
+  actor(name: string, trace: Trace, caller?: Caller): Actor {
+    return actorFor(this.#actors, name, trace, caller);
   }
 
   sweepOrphans(now: number): Promise<number> {

@@ -1,34 +1,59 @@
-import { listRows, sumTotals } from './consuming/view-reader.ts';
-import type { Bus, Topology } from './ports/bus.ts';
+import { erase } from './personal/erasure.ts';
+import { readRecord } from './personal/records.ts';
+import type { Bus } from './ports/bus.ts';
 import type { Store } from './ports/store.ts';
-import { republish } from './publishing/republish.ts';
 import { redeliver } from './publishing/redelivery.ts';
-import { streamName } from './slices/ids.ts';
-import type { Reader } from './slices/tools.ts';
-import { eventsAfter } from './writing/commits.ts';
-import { readPersonalValue } from './writing/personal-records.ts';
+import { republish } from './publishing/republish.ts';
+import { topologyOf } from './publishing/topology.ts';
+import type { Catalog } from './slices/catalog.ts';
+import type { Reader, System } from './slices/tools.ts';
+import type { Rebuilder } from './views/rebuilder.ts';
+import type { Views } from './views/views.ts';
+import { asStored, eventsAfter } from './writing/commits.ts';
+import { prune } from './writing/prune.ts';
 import type { Streams } from './writing/streams.ts';
 
-export function readerOf(store: Store, bus: Bus, streams: Streams, topology: Topology): Reader {
-  const inboxes = [...topology.subscriptions, ...topology.queues];
+interface Parts {
+  readonly catalog: Catalog;
+  readonly store: Store;
+  readonly bus: Bus;
+  readonly streams: Streams;
+  readonly views: Views;
+  readonly rebuilder: Rebuilder;
+}
+
+export function readerOf(parts: Parts): Reader {
+  const { store, streams, views } = parts;
   return {
+    ...views.showing([]),
     read: (of, id) => streams.current(of, id),
     recall(of, id) {
       const cached = streams.cached(of, id);
       return cached?.acl ? Promise.resolve(cached) : streams.current(of, id);
     },
-    list: (view, selection) => listRows(store, view, selection),
-    totals: (view, partitions) => sumTotals(store, view, partitions),
-    reveal: async (ref, schema) => schema.optional().parse(await readPersonalValue(store, ref)),
-    system: {
-      lag: () => store.lag(),
-      backlogs: () =>
-        Promise.all(inboxes.map(async ({ name }) => ({ name, ...(await bus.backlog(name)) }))),
-      events: (category, id, after, limit) =>
-        eventsAfter(store, streamName(category, id), after, limit),
-      hasInbox: (name) => inboxes.some((inbox) => inbox.name === name),
-      redeliver: (consumer, body, ids) => redeliver(bus, consumer, body, ids),
-      republish: (run) => republish(store, bus, run),
-    },
+    reveal: async (ref, schema) => schema.optional().parse((await readRecord(store, ref))?.value),
+    system: systemOf(parts),
+  };
+}
+
+function systemOf(parts: Parts): System {
+  const { catalog, store, bus, rebuilder } = parts;
+  const { subscriptions, queues } = topologyOf(catalog);
+  const inboxes = [...subscriptions, ...queues];
+  return {
+    catalog,
+    isEmpty: async () => (await store.feed('events', undefined, 1)).items.length === 0,
+    lag: () => store.lag(),
+    backlogs: () =>
+      Promise.all(inboxes.map(async ({ name }) => ({ name, ...(await bus.backlog(name)) }))),
+    events: (category, id, after, limit) =>
+      eventsAfter(store, catalog.aggregates.get(category) ?? asStored(category), id, after, limit),
+    hasInbox: (name) => inboxes.some((inbox) => inbox.name === name),
+    redeliver: (consumer, body, ids) => redeliver(bus, consumer, body, ids),
+    republish: (run) => republish(store, bus, run),
+    fill: (walk) => rebuilder.fill(walk),
+    clear: (walk) => rebuilder.clear(walk),
+    prune: (of, id) => prune(store, of, id),
+    erase: (sub) => erase(parts, sub),
   };
 }

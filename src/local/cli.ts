@@ -1,35 +1,14 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { z } from 'zod';
-import { secureUrl, wholeNumber } from '../adapters/settings.ts';
-import { basePath } from '../http/exchange.ts';
+import { wholeNumber } from '../adapters/settings.ts';
 import { messageOf } from '../kernel/support/errors.ts';
-import { localIssuer, type LocalIssuer } from './local-issuer.ts';
-import { secretsIn } from './secrets.ts';
-import { localSettings, type LocalSettings } from './settings.ts';
-
-function issuerOf({ AUTH_ISSUER, DATA_DIR }: LocalSettings): LocalIssuer {
-  if (AUTH_ISSUER) throw new Error('AUTH_ISSUER is set, so local tokens would not be accepted.');
-  return localIssuer(secretsIn(DATA_DIR));
-}
+import { addProjectionCommands } from './projections.ts';
+import { apiBase, checkedBy, checkedToken, issuerOf, tokenOption } from './remote.ts';
+import { localSettings } from './settings.ts';
 
 function notEmpty(value: string): string {
   if (value === '') throw new InvalidArgumentError('It cannot be empty.');
   return value;
-}
-
-function checkedBy<Value>(schema: z.ZodType<Value>): (value: string) => Value {
-  return (value) => {
-    const { success, data, error } = schema.safeParse(value);
-    if (!success) throw new InvalidArgumentError(`It ${error.issues[0]?.message ?? 'is wrong'}.`);
-    return data;
-  };
-}
-
-function apiBase(value: string): string {
-  const { origin, pathname } = new URL(checkedBy(secureUrl)(value));
-  const root = origin + pathname.replace(/\/+$/, '');
-  return root.endsWith('/v1') ? root : root + basePath;
 }
 
 const program = new Command('waybill').description(
@@ -60,18 +39,16 @@ program
   .command('smoke')
   .description('book, cancel and check a trip on a running Waybill; safe on production')
   .argument('<url>', "the site's root, or an address that ends in /v1", apiBase)
-  .addOption(new Option('--token <token>', "an operator's bearer token").env('WAYBILL_TOKEN'))
+  .addOption(tokenOption())
   .option('--timeout <seconds>', 'for each step', checkedBy(wholeNumber(1, 3600)), 180)
   .action(async (base: string, options: { token?: string; timeout: number }) => {
-    const token = options.token?.trim() ?? '';
-    // Checked here, since commander and fetch would both quote a bad token in their errors.
-    if (!/^[\w.~+/=-]+$/.test(token)) {
-      throw new Error('Give an operator\'s token, without "Bearer", in --token or WAYBILL_TOKEN.');
-    }
+    const token = checkedToken(options.token);
     const { smoke, stepDeadlines } = await import('./smoke.ts');
     const newDeadline = stepDeadlines(options.timeout * 1000);
     await smoke({ base, token, newDeadline, print: console.log });
   });
+
+addProjectionCommands(program);
 
 try {
   await program.parseAsync();

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { jsonLogger } from '../adapters/json-logger.ts';
+import { generations } from '../kernel/index.ts';
 import { bookDemoTrip, printNextSteps } from './demo.ts';
 import type { LocalIssuer } from './local-issuer.ts';
 import type { LocalSettings } from './settings.ts';
@@ -21,8 +22,9 @@ export async function start(settings: LocalSettings, demoIssuer?: LocalIssuer): 
     const url = waybill.url.replace(/\/\/(0\.0\.0\.0|\[::\])/, '//127.0.0.1');
     console.log(`Waybill is listening on ${waybill.url}`);
     if (demoIssuer) {
-      const { items } = await waybill.database.store.feed('events', undefined, 1);
-      if (items.length === 0) await bookDemoTrip(url, demoIssuer);
+      const { items } = await waybill.database.store.feed('events', undefined, 100);
+      if (items.every(({ partition }) => partition.startsWith(`${generations.category}:`)))
+        await bookDemoTrip(url, demoIssuer);
       await printNextSteps(url, demoIssuer);
       log.level = settings.LOG_LEVEL;
     }

@@ -48,7 +48,7 @@ function deliver(payment: typeof byCard, scene: Scene = {}) {
   const find = vi.fn<(reference: string) => Promise<LookUpOutcome>>().mockResolvedValue(shows);
   const fake = { deadlineMs, charge: send, refund: send, findCharge: find, findRefund: find };
   const delivery = payment.whenProcessed(cardPayments, {
-    version: payment.events.findLastIndex(({ type }) => cardPayments.types.has(type)) + 1,
+    version: payment.events.findLastIndex(({ type }) => [...cardPayments.types].includes(type)) + 1,
     now: at + afterMs,
     provisions: [gateway.providedBy(fake)],
     personal: { 'token-1': 'tok_ok' },

@@ -72,7 +72,7 @@ export const released = (
   bookingId: string,
   dates: string[],
   reason: 'failed' | 'cancelled' = 'failed',
-) => event('AllocationReleased', { ...held(bookingId, dates), reason });
+) => event('AllocationReleased', { ...held(bookingId, dates), reason, supplierId: 'supplier-1' });
 
 export const ids = { bookingId: 'booking-1', userId: 'customer-1' };
 export const fromWallet = { method: 'wallet', accountId: 'wallet-1' } as const;

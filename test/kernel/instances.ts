@@ -53,6 +53,7 @@ export function instanceOn(
     store,
     bus,
     log: { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') },
+    hashKey: 'a key for tests',
     provisions: [],
     retryDelaysMs: [0, 0, 0],
     mostBacklogAgeMs: 1000,

@@ -26,6 +26,7 @@ function kernelOn({ store, bus }: { store: Store; bus: Bus }) {
     log,
     park,
     provisions: [],
+    hashKey: 'a key for tests',
     retryDelaysMs: [],
     mostBacklogAgeMs: 1000,
   });

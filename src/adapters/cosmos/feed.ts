@@ -26,11 +26,13 @@ export function feedReader(): ReadFeed {
     const place = (at = ''): string => `${container.id} ${limit} ${at}`;
     const changes = paused.get(place(cursor)) ?? openFeed(container, cursor, limit);
     paused.delete(place(cursor));
-    const { result, continuationToken } = await nextChanges(changes);
+    const page = await nextChanges(changes);
+    const { result, continuationToken } = page;
     paused.set(place(continuationToken), changes);
     return {
       items: result.map(({ id, partition, body }) => ({ id, partition, body })),
       cursor: continuationToken,
+      remaining: writesAfter(page),
     };
   };
 }
@@ -51,4 +53,13 @@ export async function nextChanges(changes: Changes): Promise<ChangeFeedIteratorR
     const page = await changes.readNext();
     if (page.statusCode === notModified || page.count > 0) return page;
   }
+}
+
+/** In the physical partition that the page came from, where each transaction takes one number. */
+export function writesAfter(page: ChangeFeedIteratorResponse<Change[]>): number {
+  // The etag, `"<number>"`, is where the page ends. The session token, `<range>:<version>#<number>`,
+  // is where the partition does.
+  const pageEnd = Number(/\d+/.exec(page.headers['etag'] as string)?.[0]);
+  const feedEnd = Number(/#(\d+)/.exec(page.sessionToken)?.[1]);
+  return feedEnd > pageEnd ? feedEnd - pageEnd : 0;
 }

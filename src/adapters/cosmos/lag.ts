@@ -1,6 +1,6 @@
 import type { Container } from '@azure/cosmos';
 import { outboxLeases, type Lag } from '../../kernel/ports/store.ts';
-import { nextChanges, openFeed } from './feed.ts';
+import { nextChanges, openFeed, writesAfter } from './feed.ts';
 
 /** The trigger's place in one physical partition, as the .NET change feed processor stores it. */
 interface Lease {
@@ -54,13 +54,5 @@ async function lagBehind(events: Container, rid: string, place: Place): Promise<
   const page = await nextChanges(openFeed(events, cursor, countedPerLease));
   const [oldest] = page.result;
   if (!oldest) return { pending: 0, oldestAgeMs: 0 };
-
-  // Each transaction takes one sequence number. The etag, `"<number>"`, is where the page ends;
-  // the session token, `<range>:<version>#<number>`, is where the partition does.
-  const pageEnd = Number(/\d+/.exec(page.headers['etag'] as string)?.[0]);
-  const feedEnd = Number(/#(\d+)/.exec(page.sessionToken)?.[1]);
-  return {
-    pending: page.count + (feedEnd > pageEnd ? feedEnd - pageEnd : 0),
-    oldestAgeMs: Date.now() - oldest._ts * 1000,
-  };
+  return { pending: page.count + writesAfter(page), oldestAgeMs: Date.now() - oldest._ts * 1000 };
 }

@@ -42,9 +42,11 @@ export class ChangeFeed {
     const after = Number(cursor ?? 0);
     if (!Number.isSafeInteger(after)) throw new Error(`${String(cursor)} is not a feed cursor`);
     const rows = this.#selectPage.all(after, limit);
+    const position = rows.at(-1)?.[0] ?? after;
     return this.#database.confirmed({
       items: rows.map(([, id, partition, body]) => ({ id, partition, body })),
-      cursor: String(rows.at(-1)?.[0] ?? after),
+      cursor: String(position),
+      remaining: rows.length < limit ? 0 : this.#end() - position,
     });
   }
 

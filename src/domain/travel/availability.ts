@@ -38,7 +38,7 @@ export const spreadAvailability = processor('spread-availability', {
   source: offer,
   beforeAnswer: true,
   on: {
-    async AvailabilityChanged({ aggregateId, version, data }, { recall, send }) {
+    async AvailabilityChanged({ aggregateId, version, data }, { recall, attempt }) {
       const { state: listing } = await recall(offer, aggregateId);
       const change = {
         offer: listing,
@@ -46,9 +46,10 @@ export const spreadAvailability = processor('spread-availability', {
         capacity: data.capacity,
         price: data.price,
       };
+      // Only a closed month refuses, and its nights are long past selling.
       await Promise.all(
         [...daysByMonth(data)].map(([month, dates]) =>
-          send(applyAvailability, inventoryId(aggregateId, month), { ...change, dates }),
+          attempt(applyAvailability, inventoryId(aggregateId, month), { ...change, dates }),
         ),
       );
     },

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import {
-  digest,
+  dossier,
+  everyItem,
   pageOf,
   paging,
+  partitionsFor,
   projection,
   query,
   shardOf,
@@ -74,17 +76,14 @@ async function show(
   };
 }
 
-const partitionOf = (sub: string | null | undefined): string => `person-${digest(sub)}`;
 const isTracked = (state: Booking, partition: string): boolean =>
   shards.includes(partition) && !isSettled(state);
 
-/** Each booking is listed for its owner, and in a shard for staff, where open ones are tracked. */
+/** Each booking is listed for its readers, and in a shard for staff, where open ones are tracked. */
 export const bookings = projection('bookings', {
   source: booking,
-  partitions: ({ aggregateId, metadata }) => [
-    partitionOf(metadata.acl?.owner),
-    shardOf(aggregateId),
-  ],
+  forEachReader: true,
+  partitions: ({ aggregateId }) => [shardOf(aggregateId)],
   initial: booking.initial,
   evolve: progress,
   rows(state, { id, version, partition }): Record<string, Row> {
@@ -106,17 +105,33 @@ export const getBooking = booking.query('getBooking', {
 
 export const listBookings = query('listBookings', {
   route: 'GET bookings',
-  summary: "List your bookings, or as staff everyone's, newest first",
+  summary: 'List the bookings that you may read, newest first',
   access: 'signedIn',
   input: paging,
   output: pageOf(shown),
+  csv: {
+    columns: [
+      'id',
+      'requestedAt',
+      'status',
+      'userId',
+      'traveller.name',
+      'traveller.email',
+      'total.amount',
+      'total.currency',
+      'cancellationFee.amount',
+      'failureReason',
+    ],
+  },
   async show(page, tools) {
-    const partitions = tools.caller.isStaff ? shards : [partitionOf(tools.caller.sub)];
+    const partitions = partitionsFor(tools.caller);
     const selection = { ...page, partitions, prefix: 'all.', descending: true };
     const { items, next } = await tools.list(bookings, selection);
     return { items: await Promise.all(items.map((row) => show(row, tools))), next };
   },
 });
+
+export const exportBookings = dossier('bookings', (tools) => everyItem(listBookings, tools));
 
 export async function countOpenBookings({ totals }: Reader): Promise<number> {
   return (await totals(bookings, shards)).get('open')?.count ?? 0;

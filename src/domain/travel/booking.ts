@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { aggregate, personalRef, type Evolve } from '../../kernel/index.ts';
+import { aggregate, personalRef, sharing, type Evolve } from '../../kernel/index.ts';
 import { tender } from '../payments/published.ts';
 import { listing } from './offer.ts';
 
@@ -116,7 +116,14 @@ const initial: Booking = {
 };
 
 /** The record of what happened to a booking. It alone decides between confirming and timing out. */
-export const booking = aggregate('booking', { events, initial, evolve: progress });
+export const booking = aggregate('booking', {
+  events,
+  initial,
+  evolve: progress,
+  needsPersonalData: (state) => !isSettled(state),
+});
+
+export const bookingSharing = sharing(booking, 'bookings/{id}');
 
 export function isSettled({ status }: Booking): boolean {
   return status === 'confirmed' || status === 'failed' || status === 'cancelled';

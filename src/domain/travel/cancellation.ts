@@ -56,11 +56,14 @@ export const undoCancelled = processor('undo-cancelled', {
   on: {
     async BookingCancelled(
       { data: { bookingId, originalPaymentId, refundAmount } },
-      { recall, send },
+      { recall, attempt, send },
     ) {
       const { items } = (await recall(booking, bookingId)).state;
       await Promise.all([
-        ...holdsFor(items).map(({ id }) => send(release, id, { bookingId, reason: 'cancelled' })),
+        // A month whose books are closed refuses, and has nothing left to sell.
+        ...holdsFor(items).map(({ id }) =>
+          attempt(release, id, { bookingId, reason: 'cancelled' }),
+        ),
         refundAmount > 0 && send(refundCancellation, originalPaymentId, { amount: refundAmount }),
       ]);
     },

@@ -3,6 +3,7 @@ import * as availability from './availability.ts';
 import * as bookingViews from './booking-views.ts';
 import * as booking from './booking.ts';
 import * as cancellation from './cancellation.ts';
+import * as closedMonths from './closed-months.ts';
 import * as inventory from './inventory.ts';
 import * as offer from './offer.ts';
 import * as requestBooking from './request-booking.ts';
@@ -14,6 +15,7 @@ export const travel = context('Travel', [
   offer,
   inventory,
   availability,
+  closedMonths,
   search,
   booking,
   requestBooking,

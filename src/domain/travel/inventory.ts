@@ -6,6 +6,7 @@ import {
   nights,
   stockOn,
   unopened,
+  wholeMonth,
   withAvailability,
   withFreed,
   withTaken,
@@ -23,7 +24,17 @@ export const inventory = aggregate('inventory', {
     AllocationDone: hold.extend({ supplierId: z.string() }),
     AllocationFailed: z.object({ bookingId: id }),
     /** With no nights if nothing was held. */
-    AllocationReleased: hold.extend({ reason: releaseReason }),
+    AllocationReleased: hold.extend({ reason: releaseReason, supplierId: z.string().nullable() }),
+    MonthClosed: wholeMonth,
+  },
+  upcasters: {
+    // Its first version was stored before suppliers could be told of it.
+    AllocationReleased: [
+      (old: z.output<typeof hold> & { reason: z.output<typeof releaseReason> }) => ({
+        ...old,
+        supplierId: null,
+      }),
+    ],
   },
   initial: unopened,
   evolve: {
@@ -32,6 +43,7 @@ export const inventory = aggregate('inventory', {
     AllocationDone: withTaken,
     AllocationFailed: (month) => month,
     AllocationReleased: withFreed,
+    MonthClosed: (_, month) => month,
   },
   fileUnder: ({ data }) => ('bookingId' in data ? data.bookingId : undefined),
 });
@@ -77,8 +89,8 @@ export const release = inventory.command('release', {
   recall: ({ bookingId }) => bookingId,
   decide(month, { bookingId, reason }, { id, last }) {
     const nights = last?.type === 'AllocationDone' ? last.data.nights : [];
-    const location = month.offer?.location ?? '';
-    const data = { bookingId, offerId: partsOf(id).offerId, location, nights, reason };
+    const { location = '', supplierId = null } = month.offer ?? {};
+    const data = { bookingId, offerId: partsOf(id).offerId, location, nights, reason, supplierId };
     return [{ type: 'AllocationReleased', data }];
   },
 });

@@ -24,20 +24,22 @@ export const availabilityChange = z.object({
   price: z.int().nonnegative().optional(),
 });
 
-interface Day {
-  readonly capacity: number;
-  readonly taken: number;
-  /** Null: the offer's own price. */
-  readonly price: number | null;
-  /** The offer's versions that set the capacity and the price. */
-  readonly setBy: readonly [capacity: number, price: number];
-}
+const day = z.object({
+  capacity: z.int(),
+  taken: z.int(),
+  price: z.int().nullable().describe("Null: the offer's own price"),
+  setBy: z
+    .tuple([z.int(), z.int()])
+    .describe("The offer's versions that set the capacity and the price"),
+});
+type Day = z.output<typeof day>;
 
 /** One offer's stock in one calendar month. */
-export interface Month {
-  readonly offer: z.output<typeof offerSummary> | null;
-  readonly days: Readonly<Record<string, Day>>;
-}
+export const wholeMonth = z.object({
+  offer: offerSummary.nullable(),
+  days: z.record(z.string(), day),
+});
+export type Month = z.output<typeof wholeMonth>;
 
 export interface Stock extends Omit<Day, 'setBy'> {
   readonly date: string;

@@ -39,7 +39,7 @@ function partitionFor(location: string, month: string): string {
 export const offerSearch = projection('offer-search', {
   source: inventory,
   partitions({ aggregateId, data }) {
-    const { location } = 'offer' in data ? data.offer : data;
+    const { location } = ('offer' in data ? data.offer : data) ?? {};
     return location ? [partitionFor(location, partsOf(aggregateId).month)] : [];
   },
   initial: unopened,
@@ -47,6 +47,7 @@ export const offerSearch = projection('offer-search', {
     AvailabilityApplied: withAvailability,
     AllocationDone: withTaken,
     AllocationReleased: withFreed,
+    MonthClosed: (_, month) => month,
   },
   rows(month, placement): Record<string, Row> {
     const { offer } = month;

@@ -1,29 +1,32 @@
+import { forget } from '../personal/records.ts';
 import type { Bus } from '../ports/bus.ts';
 import type { Logger } from '../ports/logger.ts';
+import type { Store } from '../ports/store.ts';
 import { commandMessage } from '../publishing/messages.ts';
 import { commandQueue } from '../publishing/topology.ts';
-import { service } from '../slices/access.ts';
+import { service, type Caller } from '../slices/access.ts';
 import type { Command, Outcome } from '../slices/command.ts';
 import type { Trace } from '../slices/events.ts';
 import type { Actor, Reader } from '../slices/tools.ts';
 import { digest } from '../support/digest.ts';
-import { PermanentError } from '../support/errors.ts';
+import { RefusedError } from '../support/errors.ts';
 import type { Commands } from '../writing/commands.ts';
 
 export interface ActorDependencies {
   readonly commands: Commands;
   readonly reader: Reader;
+  readonly store: Store;
   readonly bus: Bus;
   readonly log: Logger;
 }
 
 /** Command ids derive from the cause, so the target's idempotency is the sender's inbox. */
 export function actorFor(
-  { commands, reader, bus, log }: ActorDependencies,
+  { commands, reader, store, bus, log }: ActorDependencies,
   name: string,
   trace: Trace,
+  caller: Caller = service(name),
 ): Actor {
-  const caller = service(name);
   const { correlationId, causationId } = trace;
   const idOf = (command: Command, id: string, step = ''): string =>
     digest(name, causationId, command.name, id, step);
@@ -58,6 +61,7 @@ export function actorFor(
       });
       if (messages.length > 0) await bus.send(commandQueue, messages);
     },
+    forget: (ref) => forget(store, ref),
     alert(alert, message, details) {
       log.error(
         { serviceId: name, correlationId, eventId: causationId, alert, ...details },
@@ -70,6 +74,5 @@ export function actorFor(
 
 export function unrefused<State>(command: Command, outcome: Outcome<State>): Outcome<State> {
   if (!outcome.refusal) return outcome;
-  const { code, detail = code } = outcome.refusal;
-  throw new PermanentError('businessRefusal', `${command.name} was refused: ${detail}`);
+  throw new RefusedError(command.name, outcome.refusal.code, outcome.refusal.detail);
 }

@@ -1,41 +1,47 @@
 import { randomUUID } from 'node:crypto';
-import type { Store } from '../ports/store.ts';
 import { commandFrom, eventFrom, eventMessage, wellFormed } from '../publishing/messages.ts';
 import { eventTopic } from '../publishing/topology.ts';
 import { service } from '../slices/access.ts';
 import type { Catalog, Consumer } from '../slices/catalog.ts';
 import { traceAfter, type Recorded } from '../slices/events.ts';
 import { id } from '../slices/ids.ts';
+import { keyIn, longestPage } from '../slices/paging.ts';
 import { personalFieldsOf } from '../slices/personal.ts';
-import type { Processor } from '../slices/processor.ts';
+import type { Processor, ProcessorTools } from '../slices/processor.ts';
 import { servicesFor, type Provision } from '../slices/service-port.ts';
 import { digest } from '../support/digest.ts';
 import { PermanentError } from '../support/errors.ts';
 import { SpanKind, traced } from '../telemetry.ts';
+import type { Projector } from '../views/projector.ts';
+import type { Views } from '../views/views.ts';
 import { actorFor, unrefused, type ActorDependencies } from './actor.ts';
 import type { Delivery } from './deliveries.ts';
-import { Projector } from './projector.ts';
 
 interface Dependencies extends ActorDependencies {
   readonly catalog: Catalog;
-  readonly store: Store;
+  readonly projector: Projector;
+  readonly views: Views;
   readonly provisions: readonly Provision[];
+}
+
+interface Circumstances {
+  /** Services that exist only within this invocation. */
+  readonly provisions?: readonly Provision[];
+  readonly cursor?: string;
+  readonly answer?: ProcessorTools['answer'];
 }
 
 /** Hands each kind of message to the slice that it is for. */
 export class Consumers {
   readonly #with: Dependencies;
-  readonly #projector: Projector;
 
   constructor(dependencies: Dependencies) {
     this.#with = dependencies;
-    this.#projector = new Projector(dependencies.store);
   }
 
-  /** `provisions` adds services that exist only within this invocation. */
   async onEvent(
     consumer: Consumer,
-    { body, properties: { head } }: Delivery,
+    { body, properties: { head, cursor } }: Delivery,
     provisions: readonly Provision[],
   ): Promise<void> {
     const event = eventFrom(body, consumer.source);
@@ -46,26 +52,38 @@ export class Consumers {
         ? this.process(
             consumer,
             { ...event, metadata: { ...event.metadata, traceparent } },
-            provisions,
+            { provisions, cursor: typeof cursor === 'string' ? keyIn(cursor) : undefined },
           )
-        : this.#projector.deliver(consumer, event, typeof head === 'number' ? head : 0),
+        : this.#with.projector.deliver(consumer, event, head === event.version),
     );
   }
 
   async process(
     processor: Processor,
     event: Recorded,
-    provisions: readonly Provision[] = [],
+    { provisions = [], cursor, answer = () => undefined }: Circumstances,
   ): Promise<void> {
     const { name: audience, uses } = processor;
+    const { category, aggregateId: id, version } = event;
+    const views = this.#with.views.showing([{ category, id, version }]);
+    // Always a new id: a broker whose clock is ahead delivers early, and is asked for the same time.
+    const again = (dispatch: { deliverAt?: number; cursor?: string }): Promise<void> => {
+      const message = eventMessage(event, { messageId: randomUUID(), audience, ...dispatch });
+      return this.#with.bus.send(eventTopic, [message]);
+    };
     await processor.handle(event, {
       ...actorFor(this.#with, audience, traceAfter(event)),
       ...servicesFor(uses, [...provisions, ...this.#with.provisions]),
-      againAt: (deliverAt) => {
-        // Always new: a broker whose clock is ahead delivers early, and is asked for the same time.
-        const messageId = randomUUID();
-        const message = eventMessage(event, { messageId, audience, deliverAt });
-        return this.#with.bus.send(eventTopic, [message]);
+      ...views,
+      cursor,
+      answer,
+      againAt: (deliverAt) => again({ deliverAt, cursor }),
+      resumeFrom: (next) => again({ cursor: next }),
+      async eachRow(view, selection, handle) {
+        const page = { ...selection, limit: longestPage, cursor: cursor ?? selection.cursor };
+        const { items, next } = await views.list(view, page);
+        await Promise.all(items.map(handle));
+        if (next !== null) await again({ cursor: keyIn(next) });
       },
     });
   }

@@ -52,6 +52,8 @@ export interface FeedPage {
   /** In order of writing within a partition, except among the items of one batch. */
   readonly items: readonly FeedItem[];
   readonly cursor: string;
+  /** An estimate of the items that follow. */
+  readonly remaining: number;
 }
 
 export interface Lag {

@@ -3,8 +3,9 @@ import type { Message, MessageProperties } from '../ports/bus.ts';
 import type { Aggregate } from '../slices/aggregate.ts';
 import { metadata, type Recorded } from '../slices/events.ts';
 import { streamId, streamName } from '../slices/ids.ts';
+import { cursorAfter } from '../slices/paging.ts';
 import { PermanentError } from '../support/errors.ts';
-import { everyone } from './topology.ts';
+import { everyone, opening } from './topology.ts';
 
 const traceId = z.string().min(1).max(128);
 
@@ -12,6 +13,7 @@ const traceId = z.string().min(1).max(128);
 export const eventEnvelope = z.object({
   eventId: z.string(),
   eventType: z.string(),
+  schemaVersion: z.int().positive().optional().describe("Of the payload's shape. Absent: 1"),
   category: z.string(),
   aggregateId: streamId,
   version: z.int().positive(),
@@ -39,28 +41,34 @@ interface Dispatch {
   /** A version, at the end of a commit, that the stream is known to have reached. */
   readonly head?: number;
   readonly deliverAt?: number;
+  /** Where the one consumer that it is for has got to. */
+  readonly cursor?: string;
 }
 
 export function eventMessage(event: Recorded, dispatch: Dispatch): Message {
   const { id: eventId, type: eventType, category, aggregateId, version, occurredAt } = event;
-  const { correlationId, causationId, traceparent, actor, acl } = event.metadata;
-  const { messageId = eventId, audience = everyone, head = 0, deliverAt } = dispatch;
+  const { correlationId, ...metadata } = event.metadata;
+  const { messageId = eventId, audience = everyone, head = 0, deliverAt, cursor } = dispatch;
   const envelope: z.output<typeof eventEnvelope> = {
     eventId,
     eventType,
+    schemaVersion: event.schemaVersion,
     category,
     aggregateId,
     version,
     occurredAt,
     correlationId,
     payload: event.data,
-    metadata: { causationId, traceparent, actor, acl },
+    metadata,
   };
+  const properties: Record<string, string | number> = { eventType, category, audience, head };
+  if (version === 1) Object.assign(properties, opening);
+  if (cursor !== undefined) properties.cursor = cursorAfter(cursor);
   return {
     messageId,
     sessionId: streamName(category, aggregateId),
     correlationId,
-    properties: withTrace({ eventType, category, audience, head }, traceparent),
+    properties: withTrace(properties, metadata.traceparent),
     body: JSON.stringify(envelope),
     deliverAt,
   };
@@ -95,15 +103,24 @@ function withTrace(properties: MessageProperties, traceparent?: string): Message
 /** Undefined for an event of another category, which a stray rule may let through. */
 export function eventFrom(body: unknown, source: Aggregate): Recorded | undefined {
   const envelope = wellFormed(eventEnvelope, body, 'envelope');
-  const { eventId: id, eventType: type, category, aggregateId, version, correlationId } = envelope;
+  const { eventId: id, category, aggregateId, version, correlationId } = envelope;
   if (category !== source.category) return undefined;
+  const {
+    type,
+    schemaVersion,
+    data: payload,
+  } = source.upcast({
+    type: envelope.eventType,
+    schemaVersion: envelope.schemaVersion,
+    data: envelope.payload,
+  });
   const schema = source.schemaOf(type);
   if (!schema) throw new PermanentError('unknownType', `"${category}" has no event "${type}".`);
-  const data = wellFormed(schema, envelope.payload, 'payload');
+  const data = wellFormed(schema, payload, 'payload');
   // The Functions host may have respelled the date.
   const occurredAt = new Date(envelope.occurredAt).toISOString();
   const metadata = { correlationId, ...envelope.metadata };
-  return { id, type, data, category, aggregateId, version, occurredAt, metadata };
+  return { id, type, schemaVersion, data, category, aggregateId, version, occurredAt, metadata };
 }
 
 export function commandFrom(body: unknown): CommandEnvelope {

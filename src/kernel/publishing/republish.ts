@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bus } from '../ports/bus.ts';
 import type { Store } from '../ports/store.ts';
 import type { Republication, System } from '../slices/tools.ts';
-import { eventsInFeed } from '../writing/commits.ts';
+import { commitsInFeed } from '../writing/commits.ts';
 import { messagesInOrder } from './messages.ts';
 import { eventTopic } from './topology.ts';
 
@@ -25,10 +25,12 @@ export async function republish(
   ) {
     const { items, cursor: next } = await store.feed('events', cursor, itemsPerPage);
     if (items.length === 0) return { published };
-    const events = eventsInFeed(items).filter(({ occurredAt }) => {
-      const time = Date.parse(occurredAt);
-      return time >= from && time < to;
-    });
+    const events = commitsInFeed(items)
+      .flat()
+      .filter(({ occurredAt }) => {
+        const time = Date.parse(occurredAt);
+        return time >= from && time < to;
+      });
     const messages = messagesInOrder(events, `.${runId}`);
     while (messages.length > 0) {
       const some = messages.splice(0, eventsPerSecond);

@@ -9,6 +9,9 @@ export const maxDeliveries = 5;
 /** The `audience` of an event's first publication. A repeat for one consumer carries its name. */
 export const everyone = '*';
 
+/** The property that marks the first event of a stream. */
+export const opening = { opens: 'true' };
+
 const duplicateWindowSeconds = 600;
 const delivery = { maxDeliveries, timeToLiveSeconds: 24 * 3600, deadLettersTo: deadLetterQueue };
 
@@ -26,11 +29,19 @@ export function topologyOf(catalog: Catalog): Topology {
   };
 }
 
-function subscriptionOf({ kind, name, source, types }: Consumer): Subscription {
+function subscriptionOf(consumer: Consumer): Subscription {
+  const { name } = consumer;
+  const rules = { ...rulesOf(consumer), addressed: { audience: name } };
+  return { name, sessions: true, ...delivery, rules };
+}
+
+/** A projection that is not sent every version reads the ones between from the store. */
+function rulesOf({ source, types }: Consumer): Subscription['rules'] {
   const ofSource = { audience: everyone, category: source.category };
-  const rules =
-    kind === 'projection'
-      ? { [source.category]: ofSource }
-      : Object.fromEntries([...types].map((eventType) => [eventType, { ...ofSource, eventType }]));
-  return { name, sessions: true, ...delivery, rules: { ...rules, addressed: { audience: name } } };
+  if (types === 'opening') return { opening: { ...ofSource, ...opening } };
+  if (Object.keys(source.events).every((type) => types.has(type))) {
+    return { [source.category]: ofSource };
+  }
+  const names = [...types].flatMap((type) => source.namesOf(type));
+  return Object.fromEntries(names.map((eventType) => [eventType, { ...ofSource, eventType }]));
 }

@@ -10,6 +10,7 @@ import {
   type NewEvent,
   type Recorded,
 } from './events.ts';
+import { upcasting, type Evolution, type Upcasting } from './evolution.ts';
 import { streamQuery, type Query, type StreamQuerySpec } from './query.ts';
 
 export interface Stream<State = unknown> {
@@ -18,9 +19,11 @@ export interface Stream<State = unknown> {
   readonly state: State;
   /** Null until a command creates the stream. */
   readonly acl: Acl | null;
+  /** It takes no more commands. */
+  readonly isClosed?: true;
 }
 
-interface AggregateSpec<Events extends EventSchemas, State> {
+interface AggregateSpec<Events extends EventSchemas, State> extends Evolution<NoInfer<Events>> {
   readonly events: Events;
   /** Plain JSON, since it is stored in snapshots. */
   readonly initial: State;
@@ -32,9 +35,14 @@ interface AggregateSpec<Events extends EventSchemas, State> {
   readonly fileUnder?: (event: NewEvent<Events>) => string | undefined;
   /** Raise this when a function that `evolve` calls changes, so that old snapshots are ignored. */
   readonly revision?: number;
+  /** While this holds, erasure waits before it deletes the personal data that the stream refers to. */
+  readonly needsPersonalData?: (state: NoInfer<State>) => boolean;
 }
 
-export interface Aggregate<Events extends EventSchemas = EventSchemas, State = unknown> {
+export interface Aggregate<
+  Events extends EventSchemas = EventSchemas,
+  State = unknown,
+> extends Upcasting {
   readonly kind: 'aggregate';
   readonly category: string;
   readonly events: Events;
@@ -44,9 +52,10 @@ export interface Aggregate<Events extends EventSchemas = EventSchemas, State = u
   schemaOf(type: string): z.ZodType | undefined;
   evolve(state: State, event: Recorded): State;
   fileUnder?(event: NewEvent): string | undefined;
+  needsPersonalData?(state: State): boolean;
 }
 
-interface Declarations<Events extends EventSchemas, State> {
+export interface Declarations<Events extends EventSchemas, State> {
   command<Input extends z.ZodObject, Code extends string = never, Facts = undefined>(
     verb: string,
     spec: CommandSpec<Events, State, Input, Code, Facts>,
@@ -63,15 +72,19 @@ export function aggregate<Events extends EventSchemas, State>(
   spec: AggregateSpec<Events, State>,
 ): Aggregate<Events, State> & Declarations<Events, State> {
   const schemas = new Map<string, z.ZodType>(Object.entries({ ...spec.events, ...kernelEvents }));
+  const { revision, initial, renamed, upcasters = {} } = spec;
+  const folding = [spec.evolve, upcasters].flatMap((cases) => Object.entries(cases).map(String));
   const declared: Aggregate<Events, State> = {
+    ...upcasting(spec),
     kind: 'aggregate',
     category,
     events: spec.events,
-    initial: spec.initial,
-    shape: digest(spec.revision, spec.initial, Object.entries(spec.evolve).map(String)),
+    initial,
+    shape: digest(revision, initial, folding, renamed),
     schemaOf: (type) => schemas.get(type),
     evolve: evolver(spec.evolve),
     fileUnder: spec.fileUnder,
+    needsPersonalData: spec.needsPersonalData,
   };
   return {
     ...declared,
@@ -94,5 +107,6 @@ export function fold<State>(
   const last = events.at(-1);
   if (!last) return stream;
   const state = events.reduce((before, event) => of.evolve(before, event), stream.state);
-  return { id: stream.id, version: last.version, state, acl: last.metadata.acl };
+  const { acl, closed: isClosed } = last.metadata;
+  return { id: stream.id, version: last.version, state, acl, isClosed };
 }

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import type { Caller, Route } from './access.ts';
 import type { Aggregate } from './aggregate.ts';
-import type { EventSchemas, NewEvent } from './events.ts';
+import type { Acl, EventSchemas, NewEvent } from './events.ts';
 import type { Query } from './query.ts';
-import type { Refusal } from './refusal.ts';
+import type { CommonRefusal, Refusal } from './refusal.ts';
 import type { Reader } from './tools.ts';
 
 /** Everything from outside the stream that a decision may depend on. */
@@ -14,16 +14,26 @@ interface Circumstances<Events extends EventSchemas = EventSchemas, Facts = unkn
   readonly caller: Caller;
   /** The version of the stream before this command. */
   readonly version: number;
+  readonly acl: Acl | null;
   /** What `gather` found. */
   readonly facts: Facts;
   /** The last event filed under the key that `recall` names. */
   readonly last: NewEvent<Events> | undefined;
 }
 
+/** No two streams of the aggregate hold one value, whatever its case or outer spaces. */
+export interface Unique<State = unknown, Field = string> {
+  readonly field: Field;
+  /** A field whose value the rule is scoped to. */
+  readonly within?: Field;
+  /** Once this holds, the stream has let the value go. Setting another value frees it too. */
+  until?(state: State): boolean;
+}
+
 interface Rules<Events extends EventSchemas, State, Input, Code extends string, Facts> {
   /** `always`: the stream must be new. `ifMissing`: it may be. Absent: it must exist. */
   readonly creates?: 'always' | 'ifMissing';
-  /** Whose the new stream is. By default it is the caller's. */
+  /** Whose the new stream and the input's personal fields are. By default, the caller's. */
   owner?(input: Input, caller: Caller): string | null;
   /** A sentence for each code that `decide` may refuse with. */
   readonly refusals?: Readonly<Record<Code, string>>;
@@ -35,14 +45,15 @@ interface Rules<Events extends EventSchemas, State, Input, Code extends string, 
     state: State,
     input: Input,
     circumstances: Circumstances<Events, NoInfer<Facts>>,
-  ): readonly NewEvent<Events>[] | Refusal<NoInfer<Code>>;
+  ): readonly NewEvent<Events>[] | Refusal<NoInfer<Code> | CommonRefusal>;
 }
 
-interface OverHttp<State, Field> extends Route {
+/** The path's parameters, other than `{id}`, are fields of the input. */
+interface OverHttp<State, Input, Field> extends Route {
+  /** Names the stream, where the route has no `{id}` and makes no new one. */
+  target?(input: Input, caller: Caller): string;
   /** Input fields that only staff may set. */
   readonly staffOnly?: readonly Field[];
-  /** Fields of the state to answer with, beside `id` and `version`. */
-  readonly answer?: z.ZodObject;
   /** The work goes on after the answer, which is then 202. */
   readonly continues?: true;
   /** Lets a caller wait, with `Prefer: wait`, until `when` holds, and get what `show` gives. */
@@ -57,16 +68,26 @@ export type CommandSpec<
   Input extends z.ZodObject,
   Code extends string,
   Facts,
-> = { readonly input: Input } & Rules<Events, State, z.output<Input>, Code, Facts> &
-  (OverHttp<State, keyof z.output<Input>> | { readonly route?: never });
+> = {
+  readonly input: Input;
+  readonly unique?: Unique<State, keyof z.output<Input>>;
+  /** Fields of the state to answer with, beside `id` and `version`. */ readonly answer?: z.ZodObject;
+} & Rules<Events, State, z.output<Input>, Code, Facts> &
+  (OverHttp<State, z.output<Input>, keyof z.output<Input>> | { readonly route?: never });
 
 export interface Command<Input = unknown, State = unknown>
-  extends Rules<EventSchemas, State, unknown, string, unknown>, Partial<OverHttp<State, string>> {
+  extends
+    Rules<EventSchemas, State, unknown, string, unknown>,
+    Partial<OverHttp<State, unknown, string>> {
   readonly kind: 'command';
   /** `category.verb` */
   readonly name: string;
   readonly aggregate: Aggregate<EventSchemas, State>;
   readonly input: z.ZodObject & z.ZodType<unknown, Input>;
+  readonly unique?: Unique<State>;
+  readonly answer?: z.ZodObject;
+  /** Its commit is the stream's last. */
+  readonly closes?: true;
 }
 
 /** What a command's sender is told. A repeat is told the same. */

@@ -3,6 +3,13 @@ import { z } from 'zod';
 /** Payload schemas by stored type name. */
 export type EventSchemas = Readonly<Record<string, z.ZodType>>;
 
+const acl = z.object({
+  owner: z.string().nullable(),
+  /** People who may read the stream, though not change it. */
+  sharedWith: z.array(z.string()).optional(),
+});
+export type Acl = z.output<typeof acl>;
+
 export const metadata = z.object({
   correlationId: z.string(),
   /** The event or command that led to this one; null at the start of a flow. */
@@ -11,18 +18,29 @@ export const metadata = z.object({
   /** `person:<sub>` or `service:<name>`. */
   actor: z.string(),
   /** Who may see the stream besides staff. Null on a stream that only holds refusals. */
-  acl: z.object({ owner: z.string().nullable() }).nullable(),
+  acl: acl.nullable(),
+  /** On what staff do, for the audit trail. */
+  staffAction: z.object({ command: z.string(), reason: z.string().optional() }).optional(),
+  /** On the commit that closes the stream for good. */
+  closed: z.literal(true).optional(),
 });
 export type Metadata = z.output<typeof metadata>;
-export type Acl = NonNullable<Metadata['acl']>;
 
 /** What carries over from a cause to its effects. */
 export type Trace = Pick<Metadata, 'correlationId' | 'causationId' | 'traceparent'>;
 
-export interface Recorded<Type extends string = string, Data = unknown> {
-  readonly id: string;
+export interface StoredShape<Type extends string = string, Data = unknown> {
   readonly type: Type;
+  /** Of the shape of `data`. Absent: 1. */
+  readonly schemaVersion?: number;
   readonly data: Data;
+}
+
+export interface Recorded<Type extends string = string, Data = unknown> extends StoredShape<
+  Type,
+  Data
+> {
+  readonly id: string;
   readonly category: string;
   readonly aggregateId: string;
   readonly version: number;
@@ -48,8 +66,13 @@ export type Evolve<Events extends EventSchemas, State> = {
   ) => State;
 };
 
-/** Any stream can hold this: a command that did not come over HTTP was refused. */
+const reader = z.object({ sub: z.string() });
+export const accessEvents = { AccessGranted: reader, AccessRevoked: reader };
+
+/** Any stream can hold these. */
 export const kernelEvents = {
+  ...accessEvents,
+  /** A command that did not come over HTTP was refused. */
   CommandRefused: z.object({
     command: z.string(),
     commandId: z.string(),

@@ -3,10 +3,11 @@ import { isVisible, type Person, type Route } from './access.ts';
 import type { Aggregate, Stream } from './aggregate.ts';
 import type { EventSchemas } from './events.ts';
 import { streamId } from './ids.ts';
-import { kernelRefusal, type Refusal } from './refusal.ts';
+import { allPages, type Page } from './paging.ts';
+import { kernelRefusal, Refusal } from './refusal.ts';
 import type { Reader } from './tools.ts';
 
-interface QueryTools extends Reader {
+export interface QueryTools extends Reader {
   readonly caller: Person;
   readonly now: number;
 }
@@ -18,6 +19,10 @@ interface Shapes<Input, Output> {
   readonly input?: Input;
   readonly output: Output;
   readonly refusals?: Readonly<Record<string, string>>;
+  /** Also serves every page of `items` as CSV. A column is a field, or a path such as `total.amount`. */
+  readonly csv?: { readonly columns: readonly string[] };
+  /** For a query that costs too much to be watched. */
+  readonly live?: false;
 }
 
 interface QuerySpec<Input extends z.ZodObject, Output extends z.ZodType>
@@ -66,4 +71,18 @@ export function streamQuery<State, Input extends z.ZodObject, Output extends z.Z
         : kernelRefusal('not_found');
     },
   };
+}
+
+/** Every item that a list shows the caller. If the list is refused, there are none. */
+export function everyItem(
+  list: Query,
+  tools: QueryTools,
+  input: Record<string, unknown> = {},
+): AsyncIterable<unknown> {
+  return allPages(async (page) => {
+    const shown = await list.show({ ...input, ...page }, tools);
+    const { items = [], next = null } =
+      shown instanceof Refusal ? {} : (shown as Partial<Page<unknown>>);
+    return { items, next };
+  });
 }

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Backlog } from '../ports/bus.ts';
 import type { Lag } from '../ports/store.ts';
 import type { Aggregate, Stream } from './aggregate.ts';
+import type { Catalog } from './catalog.ts';
 import type { Command, Outcome } from './command.ts';
 import type { EventSchemas, Recorded } from './events.ts';
 import type { Page, Paging } from './paging.ts';
@@ -26,8 +27,35 @@ export interface Republication {
   readonly cursor: string | undefined;
 }
 
+/** A point in a stream that a reader has seen, and that views must therefore show. */
+export interface Position {
+  readonly category: string;
+  readonly id: string;
+  readonly version: number;
+}
+
+/** A walk over the feed for one generation of a view. */
+export interface Walk {
+  readonly view: string;
+  readonly generation: number;
+  readonly batchSize: number;
+  readonly cursor: string | undefined;
+}
+
+export interface Stretch {
+  /** Items of the feed. */
+  readonly walked: number;
+  /** An estimate. */
+  readonly remaining: number;
+  /** Absent at the end of the feed. */
+  readonly cursor?: string;
+}
+
 /** The machinery itself, for the slices that report on it and operate it. */
 export interface System {
+  readonly catalog: Catalog;
+  /** Whether no event has been stored yet. */
+  isEmpty(): Promise<boolean>;
   lag(): Promise<Lag>;
   backlogs(): Promise<(Backlog & { readonly name: string })[]>;
   events(category: string, id: string, after: number, limit: number): Promise<Recorded[]>;
@@ -40,6 +68,14 @@ export interface System {
   ): Promise<void>;
   /** Publishes the next stretch of the feed again. No cursor comes back at its end. */
   republish(run: Republication): Promise<{ published: number; cursor?: string }>;
+  /** Applies the next stretch of the feed to a generation. */
+  fill(walk: Walk): Promise<Stretch>;
+  /** Deletes what the next stretch of the feed put into a generation that nobody reads. */
+  clear(walk: Walk): Promise<Stretch>;
+  /** Deletes the detail of a closed stream. */
+  prune(of: Aggregate, id: string): Promise<void>;
+  /** Deletes a person's data. False if a stream still needs some of it. */
+  erase(sub: string): Promise<boolean>;
 }
 
 /** What a slice can read. None of it checks access: that is the slice's declared rule. */
@@ -49,9 +85,11 @@ export interface Reader {
   /** Like `read`, but trusts the cache. For facts that never change once the stream exists. */
   readonly recall: Reader['read'];
   readonly list: <Row>(view: Projection<Row>, selection: Selection) => Promise<Page<Row>>;
+  /** Summed over the partitions. `from` is included and `to` is not. */
   readonly totals: (
     view: Projection,
     partitions: readonly string[],
+    keys?: { readonly from: string; readonly to: string },
   ) => Promise<Map<string, Counts>>;
   /** Undefined once the record is erased. */
   readonly reveal: <Value>(ref: string, schema: z.ZodType<Value>) => Promise<Value | undefined>;
@@ -80,6 +118,8 @@ export interface Actor extends Reader {
   readonly attempt: Send;
   /** Puts commands on the command queue. Their outcomes arrive as events. */
   readonly enqueue: <Input>(orders: readonly Order<Input>[], step?: string) => Promise<void>;
+  /** Deletes one personal record. */
+  readonly forget: (ref: string) => Promise<void>;
   readonly alert: (kind: string, message: string, details?: object) => void;
   readonly now: () => number;
 }

@@ -21,6 +21,20 @@ export class PermanentError extends Error {
   }
 }
 
+/** A command that a processor sent was refused. */
+export class RefusedError extends PermanentError {
+  readonly command: string;
+  readonly code: string;
+  readonly detail: string;
+
+  constructor(command: string, code: string, detail = code) {
+    super('businessRefusal', `${command} was refused: ${detail}`);
+    this.command = command;
+    this.code = code;
+    this.detail = detail;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

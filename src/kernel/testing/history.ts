@@ -38,6 +38,7 @@ export function withStated(history: History, stated: readonly NewEvent[]): Histo
     return {
       id: `event-${version}`,
       type,
+      schemaVersion: of.schemaVersionOf(type),
       data: schema.parse(data),
       category: of.category,
       aggregateId: scene.id,

@@ -12,6 +12,8 @@ import { readerOver } from './stated-reader.ts';
 export interface Surroundings extends Omit<Circumstances, 'caller'> {
   /** Personal values by reference. */
   readonly personal?: Readonly<Record<string, unknown>>;
+  /** What `eachRow` finds, whatever the view. */
+  readonly rows?: readonly unknown[];
   /** How many times the work runs, as it may after a crash. By default once. */
   readonly runs?: number;
 }
@@ -22,10 +24,12 @@ export interface Delivered extends Surroundings {
   readonly provisions?: readonly Provision[];
 }
 
-/** A command with its target and input, a request to be called again, or an alert. */
+/** A command with its target and input, or a call of another tool. */
 type Effect =
   | readonly [command: Command, id: string, input: unknown]
   | { readonly againAt: number }
+  | { readonly resumeFrom: string }
+  | { readonly forget: string }
   | { readonly alert: string };
 
 export interface Processed {
@@ -37,8 +41,10 @@ export function processed(history: History, processor: Processor, delivered: Del
   const { version = history.events.length, provisions = [] } = delivered;
   const event = history.events[version - 1];
   assert.ok(event, `The history has no version ${version}.`);
+  const { source, types } = processor;
   assert.ok(
-    event.category === processor.source.category && processor.types.has(event.type),
+    event.category === source.category &&
+      (types === 'opening' ? version === 1 : types.has(event.type)),
     `"${processor.name}" is never sent ${event.type}.`,
   );
   const services = servicesFor(processor.uses, provisions);
@@ -71,7 +77,7 @@ export function acted(
 function toolsOver(
   history: History,
   name: string,
-  { now = history.scene.at, beside = [], personal }: Surroundings,
+  { now = history.scene.at, beside = [], personal, rows = [] }: Surroundings,
   effects: Effect[],
 ): ProcessorTools {
   const histories = [history, ...beside.map((other) => other.history)];
@@ -109,6 +115,13 @@ function toolsOver(
       return note(...orders.map(({ command, id, input }) => [command, id, input] as const));
     },
     againAt: (againAt) => note({ againAt }),
+    resumeFrom: (resumeFrom) => note({ resumeFrom }),
+    cursor: undefined,
+    async eachRow(_view, _selection, handle) {
+      await Promise.all(rows.map((row) => handle(row as never)));
+    },
+    answer: () => undefined,
+    forget: (forget) => note({ forget }),
     alert: (alert) => void note({ alert }),
     now: () => now,
   };

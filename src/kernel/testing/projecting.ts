@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { project, type Counts, type Projection } from '../slices/projection.ts';
+import { contribution, project, type Counts, type Projection } from '../slices/projection.ts';
 import { asStored, type History } from './history.ts';
 
 export interface Projected<Row> {
@@ -11,16 +11,20 @@ export interface Projected<Row> {
 
 /** `chosen` picks among several partitions. By default it is the first. */
 export function projected<Row>(
-  { events, stream: { id, version } }: History,
+  { events, stream: { id, acl } }: History,
   view: Projection<Row>,
   chosen?: string,
 ): Projected<Row> {
   const handled = events.filter(({ type }) => view.types.has(type));
   const partitions = [...new Set(handled.flatMap((event) => view.partitions(event)))];
   const partition = partitions.find((name) => name === (chosen ?? name));
-  const placement = partition === undefined ? undefined : { id, version, partition };
+  const version = events.findLast(({ type }) => view.cases.has(type))?.version ?? 0;
   const { state, entries } = project(view, view.initial, events);
-  const byKey = placement && { ...Object.fromEntries(entries), ...view.rows?.(state, placement) };
+  const shown =
+    partition === undefined
+      ? undefined
+      : contribution(view, state, { id, version, partition }, acl);
+  const byKey = shown && { ...Object.fromEntries(entries), ...shown.rows };
   const rows = Object.entries(byKey ?? {})
     .sort(([one], [other]) => (one < other ? -1 : 1))
     .map(([, row]) => row);
@@ -32,7 +36,7 @@ export function projected<Row>(
       assert.deepEqual(asStored(rows), asStored(expected));
     },
     thenTotals(expected) {
-      assert.deepEqual((placement && view.totals?.(state, placement)) ?? {}, expected);
+      assert.deepEqual(shown?.totals ?? {}, expected);
     },
   };
 }

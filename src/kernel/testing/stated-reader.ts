@@ -1,4 +1,5 @@
 import { emptyStream, type Aggregate } from '../slices/aggregate.ts';
+import { catalogOf } from '../slices/catalog.ts';
 import type { Reader } from '../slices/tools.ts';
 import { historyAmong, type History } from './history.ts';
 
@@ -22,12 +23,18 @@ export function readerOver(
     list: unavailable,
     totals: unavailable,
     system: {
+      catalog: catalogOf([]),
+      isEmpty: unavailable,
       lag: unavailable,
       backlogs: unavailable,
       events: unavailable,
       hasInbox: () => true,
       redeliver: unavailable,
       republish: unavailable,
+      fill: unavailable,
+      clear: unavailable,
+      prune: unavailable,
+      erase: unavailable,
     },
   };
 }

@@ -1,3 +1,4 @@
+import { marksPerClaim } from '../personal/claims.ts';
 import type { Write } from '../ports/store.ts';
 import type { Stream } from '../slices/aggregate.ts';
 import type { Outcome } from '../slices/command.ts';
@@ -12,7 +13,7 @@ import { filedBy, filedWrite } from './filed-events.ts';
 import { answerRepeat, receiptWrite, type Receipt } from './receipts.ts';
 
 export interface Job {
-  readonly request: CommandRequest;
+  request: CommandRequest;
   readonly facts: unknown;
   readonly personal: readonly Personal[];
   /** Set when the job joins a batch. */
@@ -58,6 +59,8 @@ export function planBatch(
       steps.push({ queued, outcome: answerRepeat(request, earlier, after), events: [] });
       return true;
     }
+    // A claim waits for the commit of any before it, so it cannot share their batch.
+    if (command.unique && writes.length > 0) return false;
     const last = command.recall && filed.get(command.recall(input));
     const { verdict, events, commit, after: next } = decide(request, after, facts, last);
     if (commit) {
@@ -65,7 +68,7 @@ export function planBatch(
       const filings = filedBy(command.aggregate, events);
       const own: Write[] = [{ op: 'create', ...commit }, ...filings.map(filedWrite)];
       if (key) own.push(receiptWrite(key.commandId, receipt));
-      if (!budget.take(own)) return false;
+      if (!budget.take(own, command.unique ? marksPerClaim : 0)) return false;
       writes.push(...own);
       if (key) receipts.set(key.commandId, receipt);
       for (const [name, event] of filings) filed.set(name, event);

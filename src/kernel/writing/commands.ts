@@ -1,3 +1,5 @@
+import type { Claims } from '../personal/claims.ts';
+import { referToPersonalFields } from '../personal/records.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { Store } from '../ports/store.ts';
 import { emptyStream, type Stream } from '../slices/aggregate.ts';
@@ -6,21 +8,17 @@ import { streamName } from '../slices/ids.ts';
 import type { Reader } from '../slices/tools.ts';
 import { giveWay, Lanes } from '../support/lanes.ts';
 import { metered, record, SpanKind, traced } from '../telemetry.ts';
-import { append } from './append.ts';
 import { planBatch, type Job, type Plan, type Queued, type Result } from './batch-plan.ts';
 import type { CommandRequest } from './decision.ts';
 import { readFiled } from './filed-events.ts';
-import {
-  deletePersonalFields,
-  referToPersonalFields,
-  storePersonalFields,
-} from './personal-records.ts';
 import { answerRepeat, findReceipts, type Receipt } from './receipts.ts';
+import { storePlan } from './store-plan.ts';
 import type { Streams } from './streams.ts';
 
 interface Dependencies {
   readonly store: Store;
   readonly streams: Streams;
+  readonly claims: Claims;
   readonly reader: Reader;
   readonly log: Logger;
 }
@@ -67,7 +65,7 @@ export class Commands {
   async #run(request: CommandRequest): Promise<{ result: Result; requestUnits: number }> {
     const { command, id, input, caller } = request;
     const own = { requestUnits: 0 };
-    const personal = referToPersonalFields(input, caller);
+    const personal = referToPersonalFields(request);
     const facts =
       command.gather && !request.isShed
         ? await metered(own, () => command.gather?.(input, { ...this.#with.reader, id, caller }))
@@ -95,11 +93,13 @@ export class Commands {
     for (let conflicts = 1; ; conflicts++) {
       const recalled = requests.flatMap(({ command, input }) => command.recall?.(input) ?? []);
       const filed =
-        recalled.length > 0 ? await readFiled(store, name, recalled) : new Map<string, NewEvent>();
+        recalled.length > 0
+          ? await readFiled(store, of, id, recalled)
+          : new Map<string, NewEvent>();
       const plan = planBatch(batch, stream, receipts, filed);
 
       if (plan.writes.length > 0) {
-        if (await this.#store(name, stream, plan)) {
+        if (await storePlan(this.#with, name, stream.version, plan)) {
           streams.advanced(of, stream, plan.after);
           return this.#answer(name, plan, receipts);
         }
@@ -114,21 +114,6 @@ export class Commands {
       }
       isCurrent = true;
     }
-  }
-
-  /** Personal records go first, so that no stored event refers to one that is missing. */
-  async #store(name: string, { version }: Stream, plan: Plan): Promise<boolean> {
-    const { store } = this.#with;
-    const personal = plan.steps
-      .filter(({ outcome, events }) => events.length > 0 && !outcome.refusal)
-      .map(({ queued }) => queued.job.personal)
-      .filter((fields) => fields.length > 0);
-    for (const fields of personal) {
-      await storePersonalFields(store, fields, { stream: name, version });
-    }
-    if (await append(store, name, plan.writes)) return true;
-    for (const fields of personal) await deletePersonalFields(store, fields);
-    return false;
   }
 
   /** A command that wrote nothing may be a repeat of one that did, whose answer it must get. */

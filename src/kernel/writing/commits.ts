@@ -1,16 +1,20 @@
 import { busLimits } from '../ports/bus.ts';
 import type { FeedItem, Item, Store } from '../ports/store.ts';
-import type { Metadata, Recorded } from '../slices/events.ts';
-import { sortable } from '../slices/ids.ts';
+import type { Aggregate } from '../slices/aggregate.ts';
+import type { Metadata, Recorded, StoredShape } from '../slices/events.ts';
+import { partsOfStream, sortable, streamName } from '../slices/ids.ts';
 
 /** The events of one command. They share a time and their metadata. */
 export type Commit = readonly Recorded[];
+
+/** Whose streams are read, and so how their old events are upcast. */
+export type Source = Pick<Aggregate, 'category' | 'upcast'>;
 
 interface StoredCommit {
   readonly version: number;
   readonly occurredAt: string;
   readonly metadata: Metadata;
-  readonly events: readonly Pick<Recorded, 'id' | 'type' | 'data'>[];
+  readonly events: readonly (StoredShape & { readonly id: string })[];
 }
 
 /** Leaves room for the envelope and the message's properties. */
@@ -18,68 +22,98 @@ export const mostCommitBytes = busLimits.bytesPerMessage - 16 * 1024;
 
 const prefix = 'commit.';
 const afterLastCommit = `${prefix}~`;
+const newest = Number.MAX_SAFE_INTEGER - 1;
 
 /** Named by its first version, so that creating it is the concurrency check. */
-function commitKey(firstVersion: number): string {
+export function commitKey(firstVersion: number): string {
   return prefix + sortable(firstVersion);
+}
+
+export function asStored(category: string): Source {
+  return { category, upcast: (event) => event };
 }
 
 export function encodeCommit(first: Recorded, commit: Commit): Item {
   const { version, occurredAt, metadata } = first;
-  const events = commit.map(({ id, type, data }) => ({ id, type, data }));
+  const events = commit.map(({ id, type, schemaVersion, data }) => {
+    return { id, type, schemaVersion, data };
+  });
   const stored: StoredCommit = { version, occurredAt, metadata, events };
   return { key: commitKey(version), body: JSON.stringify(stored) };
 }
 
-/** The one way from storage to events, and so the place to upcast an old shape. */
-function decodeCommit(stream: string, body: string): Commit {
-  const { version, occurredAt, metadata, events } = JSON.parse(body) as StoredCommit;
-  const divider = stream.indexOf(':');
-  const category = stream.slice(0, divider);
-  const aggregateId = stream.slice(divider + 1);
-  return events.map(({ id, type, data }, index) => {
-    return {
-      id,
-      type,
-      data,
-      category,
-      aggregateId,
-      version: version + index,
-      occurredAt,
-      metadata,
-    };
+/** The one way from storage to events. */
+function decodeCommit(of: Source, aggregateId: string, body: string): Commit {
+  const { version: first, occurredAt, metadata, events } = JSON.parse(body) as StoredCommit;
+  const { category } = of;
+  return events.map((stored, index) => {
+    const { id, type, schemaVersion, data } = of.upcast(stored);
+    const version = first + index;
+    return { id, type, schemaVersion, data, category, aggregateId, version, occurredAt, metadata };
   });
 }
 
-/** The feed also carries receipts and filed events, which are not published. */
-export function eventsInFeed(items: readonly FeedItem[]): Recorded[] {
-  return items.flatMap(({ id, partition, body }) =>
-    id.startsWith(prefix) ? decodeCommit(partition, body) : [],
-  );
+/**
+ * Those of one category, upcast, or else all of them as they are stored. The feed also carries
+ * receipts and the like, which are not events.
+ */
+export function commitsInFeed(items: readonly FeedItem[], of?: Source): Commit[] {
+  const commits: Commit[] = [];
+  for (const { id: key, partition, body } of items) {
+    if (!key.startsWith(prefix)) continue;
+    const { category, id } = partsOfStream(partition);
+    if (!of || of.category === category) {
+      commits.push(decodeCommit(of ?? asStored(category), id, body));
+    }
+  }
+  return commits;
 }
 
 /** Commits that start after a version, oldest first. */
 export async function commitsAfter(
   store: Store,
-  stream: string,
+  of: Source,
+  id: string,
   version: number,
   limit: number,
 ): Promise<Commit[]> {
   const range = { from: commitKey(version + 1), to: afterLastCommit, limit };
-  const items = await store.range('events', stream, range);
-  return items.map(({ body }) => decodeCommit(stream, body));
+  const items = await store.range('events', streamName(of.category, id), range);
+  return items.map(({ body }) => decodeCommit(of, id, body));
 }
 
-/** The last commits that start at or before a version, oldest first. */
-export async function commitsUpTo(
+/** The last commits, of those that start at or before a version if one is given, oldest first. */
+export async function lastCommits(
   store: Store,
-  stream: string,
+  of: Source,
+  id: string,
+  limit: number,
+  version = newest,
+): Promise<Commit[]> {
+  const range = { from: prefix, to: commitKey(version + 1), limit, descending: true };
+  const items = await store.range('events', streamName(of.category, id), range);
+  return items.map(({ body }) => decodeCommit(of, id, body)).reverse();
+}
+
+/** Of commits in order, those that follow on from a version without a gap. */
+export function unbroken(commits: readonly Commit[], version: number): Commit[] {
+  let next = version + 1;
+  return commits.filter((commit) => commit[0]?.version === next && (next += commit.length));
+}
+
+/** What to fold next. Where the detail is pruned, that is the closing commit, which stands for it. */
+export async function commitsToFold(
+  store: Store,
+  of: Source,
+  id: string,
   version: number,
   limit: number,
 ): Promise<Commit[]> {
-  const range = { from: prefix, to: commitKey(version + 1), limit, descending: true };
-  const items = await store.range('events', stream, range);
-  return items.map(({ body }) => decodeCommit(stream, body)).reverse();
+  const commits = await commitsAfter(store, of, id, version, limit);
+  if (unbroken(commits, version).length === commits.length) return commits;
+  const closing = await lastCommits(store, of, id, 1);
+  if (closing[0]?.[0]?.metadata.closed) return closing;
+  throw new Error(`${streamName(of.category, id)} has lost an event after version ${version}.`);
 }
 
 /** A point read: the cheapest way to ask whether a stream has moved on. */
@@ -94,13 +128,14 @@ export async function hasCommitAfter(
 /** A page of events that may start in the middle of a commit. */
 export async function eventsAfter(
   store: Store,
-  stream: string,
+  of: Source,
+  id: string,
   version: number,
   limit: number,
 ): Promise<Recorded[]> {
   const [straddling, following] = await Promise.all([
-    commitsUpTo(store, stream, version, 1),
-    commitsAfter(store, stream, version, limit),
+    lastCommits(store, of, id, 1, version),
+    commitsAfter(store, of, id, version, limit),
   ]);
   const events = [...straddling, ...following].flat();
   return events.filter((event) => event.version > version).slice(0, limit);

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { isVisible, type Caller } from '../slices/access.ts';
+import { aclAfter, isOwner, isVisible, type Caller } from '../slices/access.ts';
 import { fold, type Stream } from '../slices/aggregate.ts';
 import type { Command, Verdict } from '../slices/command.ts';
 import type { Metadata, NewEvent, Trace } from '../slices/events.ts';
-import { kernelRefusal, Refusal } from '../slices/refusal.ts';
+import { kernelRefusal, Refusal, sentenceFor } from '../slices/refusal.ts';
 import type { Item } from '../ports/store.ts';
 import { encodeCommit, mostCommitBytes, type Commit } from './commits.ts';
 
@@ -18,6 +18,10 @@ export interface CommandRequest {
   readonly expectedVersion?: number;
   /** Refuse it for load, unless it is a repeat: that must still get its first answer. */
   readonly isShed?: boolean;
+  /** Another stream holds its unique value. */
+  readonly isTaken?: boolean;
+  /** Why staff are doing this. */
+  readonly reason?: string;
   /** Makes the command run once. A repeat must have the same fingerprint, if there is one. */
   readonly key?: { readonly commandId: string; readonly fingerprint?: string };
 }
@@ -38,13 +42,14 @@ export function decide(
   last: NewEvent | undefined,
 ): Decision {
   const { command, id, input, caller, now } = request;
+  const { version, state } = stream;
   const decided =
     admit(request, stream) ??
-    command.decide(stream.state, input, { id, now, caller, version: stream.version, facts, last });
+    command.decide(state, input, { id, now, caller, version, acl: stream.acl, facts, last });
   if (decided instanceof Refusal) return refused(request, stream, decided);
 
   const acl = stream.acl ?? { owner: command.owner ? command.owner(input, caller) : caller.sub };
-  const { after, events, commit } = record(request, stream, decided, acl);
+  const { after, events, commit } = record(request, stream, decided, decided.reduce(aclAfter, acl));
   if (commit && Buffer.byteLength(commit.body) > mostCommitBytes) {
     return refused(request, stream, kernelRefusal('too_large'));
   }
@@ -58,39 +63,59 @@ function admit(request: CommandRequest, stream: Stream): Refusal | undefined {
   if (stream.acl && command.creates === 'always') return kernelRefusal('id_taken');
   const isNew = !stream.acl && command.creates;
   if (!isNew && !isVisible(stream.acl, caller, command.access)) return kernelRefusal('not_found');
+  if (!isNew && command.access === 'owner' && !isOwner(stream.acl, caller))
+    return kernelRefusal('forbidden');
+  if (stream.isClosed) return kernelRefusal('closed');
+  if (request.isTaken)
+    return new Refusal('value_taken', `This ${command.unique?.field ?? ''} is taken.`);
   const isStale = expectedVersion !== undefined && expectedVersion !== stream.version;
   return isStale ? kernelRefusal('version_mismatch') : undefined;
 }
 
 /**
  * A person's refusal is forgotten. A service's is committed: otherwise a redelivery could succeed
- * after its sender has compensated.
+ * after its sender has compensated. A closed stream needs no such note, since it refuses for good.
  */
 function refused(request: CommandRequest, stream: Stream, { code, detail }: Refusal): Decision {
   const { command, caller, key } = request;
-  const refusal = { code, detail: detail ?? command.refusals?.[code] ?? code };
+  const refusal = { code, detail: detail ?? sentenceFor(code, command.refusals) };
   const data = { command: command.name, commandId: key?.commandId, ...refusal };
-  const remembered = caller.sub === null && key ? [{ type: 'CommandRefused', data }] : [];
+  const isRemembered = caller.sub === null && key && !stream.isClosed && !command.closes;
+  const remembered = isRemembered ? [{ type: 'CommandRefused', data }] : [];
   const recorded = record(request, stream, remembered, stream.acl);
   return { ...recorded, verdict: { version: recorded.after.version, refusal } };
 }
 
 function record(
-  { command: { aggregate }, id: aggregateId, caller, trace, now }: CommandRequest,
+  { command, id: aggregateId, caller, trace, now, reason }: CommandRequest,
   stream: Stream,
   decided: readonly NewEvent[],
   acl: Metadata['acl'],
 ): Omit<Decision, 'verdict'> {
+  const { aggregate, closes: closed } = command;
   const { category } = aggregate;
   const { correlationId, causationId, traceparent } = trace;
-  const metadata = { correlationId, causationId, traceparent, actor: caller.actor, acl };
+  const { actor, isStaff, sub } = caller;
+  const staffAction = isStaff && sub !== null ? { command: command.name, reason } : undefined;
+  const metadata = { correlationId, causationId, traceparent, actor, acl, staffAction, closed };
   const occurredAt = new Date(now).toISOString();
   const events = decided.map(({ type, data: unchecked }, index) => {
     // Stored events are for good, so a slice's slip must stop here.
     const data = aggregate.schemaOf(type)?.parse(unchecked);
     if (data === undefined) throw new Error(`"${category}" declares no event "${type}".`);
     const version = stream.version + index + 1;
-    return { id: randomUUID(), type, data, category, aggregateId, version, occurredAt, metadata };
+    const schemaVersion = aggregate.schemaVersionOf(type);
+    return {
+      id: randomUUID(),
+      type,
+      schemaVersion,
+      data,
+      category,
+      aggregateId,
+      version,
+      occurredAt,
+      metadata,
+    };
   });
   const commit = events[0] && encodeCommit(events[0], events);
   return { after: fold(aggregate, stream, events), events, commit };

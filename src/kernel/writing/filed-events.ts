@@ -1,6 +1,7 @@
 import type { Store, Write } from '../ports/store.ts';
 import type { Aggregate } from '../slices/aggregate.ts';
-import type { NewEvent } from '../slices/events.ts';
+import type { NewEvent, StoredShape } from '../slices/events.ts';
+import { streamName } from '../slices/ids.ts';
 import { digest } from '../support/digest.ts';
 import type { Commit } from './commits.ts';
 
@@ -12,23 +13,24 @@ const keyOf = (name: string): string => `filed.${digest(name)}`;
  */
 export async function readFiled(
   store: Store,
-  stream: string,
+  of: Aggregate,
+  id: string,
   names: readonly string[],
 ): Promise<Map<string, NewEvent>> {
   const filed = new Map<string, NewEvent>();
   await Promise.all(
     [...new Set(names)].map(async (name) => {
-      const item = await store.read('events', stream, keyOf(name));
-      if (item) filed.set(name, JSON.parse(item.body) as NewEvent);
+      const item = await store.read('events', streamName(of.category, id), keyOf(name));
+      if (item) filed.set(name, of.upcast(JSON.parse(item.body) as NewEvent));
     }),
   );
   return filed;
 }
 
-export function filedBy(of: Aggregate, events: Commit): [string, NewEvent][] {
-  return events.flatMap(({ type, data }): [string, NewEvent][] => {
+export function filedBy(of: Aggregate, events: Commit): [string, StoredShape][] {
+  return events.flatMap(({ type, schemaVersion, data }): [string, StoredShape][] => {
     const name = Object.hasOwn(of.events, type) ? of.fileUnder?.({ type, data }) : undefined;
-    return name === undefined ? [] : [[name, { type, data }]];
+    return name === undefined ? [] : [[name, { type, schemaVersion, data }]];
   });
 }
 

@@ -1,14 +1,16 @@
-import { EventEmitter } from 'node:events';
+import type { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from '../ports/logger.ts';
 import type { Store } from '../ports/store.ts';
 import { emptyStream, fold, type Aggregate, type Stream } from '../slices/aggregate.ts';
 import type { EventSchemas } from '../slices/events.ts';
 import { streamName } from '../slices/ids.ts';
-import { commitsAfter, commitsUpTo, hasCommitAfter } from './commits.ts';
+import { commitsToFold, hasCommitAfter, lastCommits } from './commits.ts';
 import { eventsPerSnapshot, Snapshots } from './snapshots.ts';
 
 const cachedStreams = 10_000;
+/** Far below the least grace before a closed stream is pruned. */
+const cacheLifeMs = 60 * 60_000;
 const commitsPerRead = 500;
 const pollMs = 250;
 
@@ -16,12 +18,18 @@ type Of<State> = Aggregate<EventSchemas, State>;
 
 /** The states of streams, from a bounded cache that may be behind but is never wrong. */
 export class Streams {
-  readonly #cache = new LRUCache<string, Stream>({ max: cachedStreams });
-  readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #cache = new LRUCache<string, Stream>({
+    max: cachedStreams,
+    ttl: cacheLifeMs,
+    ttlResolution: 0,
+  });
+  readonly #changes: EventEmitter;
   readonly #store: Store;
   readonly #snapshots: Snapshots;
 
-  constructor(store: Store, log: Logger) {
+  /** `changes` emits a stream's name when this instance sees it advance. */
+  constructor(store: Store, log: Logger, changes: EventEmitter) {
+    this.#changes = changes;
     this.#store = store;
     this.#snapshots = new Snapshots(store, log);
   }
@@ -44,9 +52,9 @@ export class Streams {
 
   /** One request for a short stream and two for a long one: its last commits, then its snapshot. */
   async load<State>(of: Of<State>, id: string): Promise<Stream<State>> {
-    const name = streamName(of.category, id);
-    const newest = Number.MAX_SAFE_INTEGER - 1;
-    const tail = (await commitsUpTo(this.#store, name, newest, eventsPerSnapshot)).flat();
+    const tail = (await lastCommits(this.#store, of, id, eventsPerSnapshot)).flat();
+    const closing = tail.filter(({ metadata }) => metadata.closed);
+    if (closing.length > 0) return this.#keep(of, fold(of, emptyStream(of, id), closing));
     const missing = (tail[0]?.version ?? 1) - 1;
     const snapshot = missing > 0 ? await this.#snapshots.read(of, id) : undefined;
     const base = snapshot ?? emptyStream(of, id);
@@ -60,10 +68,15 @@ export class Streams {
   }
 
   async catchUp<State>(of: Of<State>, known: Stream<State>): Promise<Stream<State>> {
-    const name = streamName(of.category, known.id);
     let stream = known;
     for (let isMore = true; isMore;) {
-      const commits = await commitsAfter(this.#store, name, stream.version, commitsPerRead);
+      const commits = await commitsToFold(
+        this.#store,
+        of,
+        known.id,
+        stream.version,
+        commitsPerRead,
+      );
       stream = fold(of, stream, commits.flat());
       isMore = commits.length === commitsPerRead;
     }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream';
 import type { Invoker } from './invocation.ts';
 import { LightRequest } from './light-request.ts';
 import type { RegisteredFunction } from './registrations.ts';
@@ -10,7 +11,7 @@ const lingerMs = 2000;
 interface Reply {
   readonly status?: number;
   readonly headers?: Readonly<Record<string, string>>;
-  readonly body?: string | Uint8Array;
+  readonly body?: string | Uint8Array | AsyncIterable<Uint8Array>;
 }
 
 export interface HttpListener {
@@ -52,7 +53,9 @@ export async function listen(
     response.statusCode = status;
     for (const name in headers) response.setHeader(name, headers[name] ?? '');
     if (invoker.signal.aborted) response.setHeader('connection', 'close');
-    response.end(body);
+    if (typeof body !== 'object' || body instanceof Uint8Array) response.end(body);
+    // A failure halfway breaks the connection, which is all that can tell the client.
+    else pipeline(body, response, () => undefined);
   }
 
   const server = createServer((incoming, response) => void answer(incoming, response));

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { eventsInFeed } from '../../../src/kernel/writing/commits.ts';
+import { commitsInFeed } from '../../../src/kernel/writing/commits.ts';
 import { accepted } from '../client.ts';
 import { cards } from '../gateway.ts';
 import { available, byCard, byWallet, listOffer, openWallet, request, statusOf } from '../shop.ts';
@@ -47,7 +47,9 @@ export function outage(start: StartSystem): void {
         { amount: 700, balance: 30_700 },
         { amount: 30_000, balance: 30_000 },
       ]);
-      const stored = eventsInFeed(await storedItems(system.store)).map(({ id }) => id);
+      const stored = commitsInFeed(await storedItems(system.store))
+        .flat()
+        .map(({ id }) => id);
       expect(system.sentMessageIds()).toEqual(expect.arrayContaining(stored));
       expect(await staff.list('/ops/dead-letters')).toEqual([]);
     },

@@ -1,4 +1,4 @@
-import type { Counts, Projection } from '../slices/projection.ts';
+import type { Counts } from '../slices/projection.ts';
 
 /** A partition of a view holds three kinds of item, told apart by these key prefixes. */
 export const prefixes = { row: 'row.', total: 'total.', checkpoint: 'stream.' } as const;
@@ -9,15 +9,20 @@ export interface Checkpoint {
   readonly version: number;
   /** Of the last event that the view has a case for. */
   readonly shownVersion: number;
+  /** Of the projection that folded the state. Absent: 1. */
+  readonly viewVersion?: number;
   readonly state: unknown;
   readonly rowKeys: readonly string[];
   readonly totals: Readonly<Record<string, Counts>>;
 }
 
-const generation = 1;
+export function viewPartition(view: string, generation: number, partition: string): string {
+  return `${view}.${generation}:${partition}`;
+}
 
-export function viewPartition(view: Projection, partition: string): string {
-  return `${view.name}.${generation}:${partition}`;
+/** What a write to a partition is announced as, whatever its generation. */
+export function viewChange(view: string, partition: string): string {
+  return `${view}/${partition}`;
 }
 
 /** `counts + sign × more`, leaving out what comes to zero. */

@@ -1,0 +1,17 @@
+import { retention } from '../../kernel/index.ts';
+import { inventory, partsOf } from './inventory.ts';
+
+const msPerDay = 86_400_000;
+/** From the month's first day: its own length, and a year for disputes and late cancellations. */
+const openDays = 31 + 365;
+
+/** A closed month keeps each night's capacity, price and sales. Who held what is in the bookings. */
+export const closeMonths = retention('close-months', {
+  source: inventory,
+  closesAt: ({ aggregateId, occurredAt }) =>
+    Math.max(Date.parse(partsOf(aggregateId).month) || 0, Date.parse(occurredAt)) +
+    openDays * msPerDay,
+  closingEvent: 'MonthClosed',
+  carryForward: (month) => month,
+  deleteDetailAfterDays: 30,
+});

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { streamId } from '../kernel/slices/ids.ts';
+import type { Position } from '../kernel/slices/tools.ts';
+import type { Request } from './exchange.ts';
+import { invalid } from './problems.ts';
+
+export const tokenHeader = 'Consistency-Token';
+const mostTokens = 10;
+export const tokenDescription = `Up to ${mostTokens} tokens from commands' answers, joined by commas. The result shows those writes.`;
+
+const position = z
+  .tuple([streamId, streamId, z.string().regex(/^\d{1,15}$/)])
+  .transform(([category, id, version]): Position => ({ category, id, version: Number(version) }));
+const positions = z.array(position).max(mostTokens);
+
+/** It needs no signature: all that a made-up one can do is bring a view up to date. */
+export function tokenFor({ category, id, version }: Position): string {
+  return Buffer.from(`${category}:${id}:${version}`).toString('base64url');
+}
+
+export function positionsOf({ headers }: Request): Position[] {
+  const tokens = headers.get(tokenHeader);
+  if (!tokens) return [];
+  const parts = tokens
+    .split(',')
+    .map((token) => Buffer.from(token, 'base64url').toString().split(':'));
+  const { data } = positions.safeParse(parts);
+  if (!data) throw invalid([{ pointer: tokenHeader, detail: tokenDescription }]);
+  return data;
+}

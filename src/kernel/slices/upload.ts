@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import type { Route } from './access.ts';
+import type { Refusal } from './refusal.ts';
+import type { Actor } from './tools.ts';
+
+interface UploadSpec<Input extends z.ZodObject, Output extends z.ZodType> extends Route<
+  'signedIn' | 'staff'
+> {
+  /** The media type of the file. */
+  readonly accepts: string;
+  readonly mostBytes: number;
+  /** The query string. */
+  readonly input?: Input;
+  readonly output: Output;
+  readonly refusals?: Readonly<Record<string, string>>;
+  /** Reads the file as it arrives. Its commands are sent as the caller. */
+  receive(
+    body: AsyncIterable<Uint8Array>,
+    tools: Actor,
+    input: z.output<Input>,
+  ): Promise<z.output<Output> | Refusal>;
+}
+
+export interface Upload extends UploadSpec<z.ZodObject, z.ZodType> {
+  readonly kind: 'upload';
+  readonly name: string;
+  readonly input: z.ZodObject;
+}
+
+/** A route that takes a file too large for a command, and answers 202. */
+export function upload<Output extends z.ZodType, Input extends z.ZodObject = z.ZodObject>(
+  name: string,
+  spec: UploadSpec<Input, Output>,
+): Upload {
+  return { ...spec, kind: 'upload', name, input: spec.input ?? z.object({}) };
+}

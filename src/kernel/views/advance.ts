@@ -1,0 +1,51 @@
+import type { Write } from '../ports/store.ts';
+import type { Acl } from '../slices/events.ts';
+import { contribution, project, type Counts, type Projection } from '../slices/projection.ts';
+import type { Commit } from '../writing/commits.ts';
+import { addCounts, prefixes, type Checkpoint } from './view-layout.ts';
+import type { Advance, Versioned } from './view-writer.ts';
+
+/** Leaves room in a batch for the stream's rows and totals. */
+export const entriesPerAdvance = 70;
+
+/** What as many of the commits as fit one batch change in a partition. */
+export function advanceBy(
+  view: Projection,
+  id: string,
+  partition: string,
+  { value: before, etag }: Versioned<Checkpoint>,
+  commits: readonly Commit[],
+): Advance {
+  let { version, shownVersion, state } = before;
+  let acl: Acl | null = null;
+  const entries: [string, unknown][] = [];
+  for (const commit of commits) {
+    const step = project(view, state, commit);
+    if (entries.length > 0 && entries.length + step.entries.length > entriesPerAdvance) break;
+    entries.push(...step.entries);
+    state = step.state;
+    for (const event of commit) {
+      ({ version } = event);
+      ({ acl } = event.metadata);
+      if (view.cases.has(event.type)) shownVersion = version;
+    }
+  }
+
+  const { rows, totals } = contribution(view, state, { id, version: shownVersion, partition }, acl);
+  const writes = [...entries, ...Object.entries(rows)].map(([key, row]): Write => {
+    return { op: 'upsert', key: prefixes.row + key, body: JSON.stringify(row) };
+  });
+  for (const key of before.rowKeys) {
+    if (!Object.hasOwn(rows, key)) writes.push({ op: 'delete', key: prefixes.row + key });
+  }
+  const viewVersion = view.version > 1 ? view.version : undefined;
+  return {
+    key: prefixes.checkpoint + id,
+    from: etag,
+    checkpoint: { version, shownVersion, viewVersion, state, rowKeys: Object.keys(rows), totals },
+    rows: writes,
+    differences: Object.keys({ ...before.totals, ...totals })
+      .map((key): [string, Counts] => [key, addCounts(totals[key], before.totals[key], -1)])
+      .filter(([, difference]) => Object.keys(difference).length > 0),
+  };
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { aggregate } from '../slices/aggregate.ts';
+
+/** A copy of a view, and the version of the projection that it is for. */
+const copy = z.object({ generation: z.int(), version: z.int() });
+const ofView = z.object({ view: z.string(), generation: z.int() });
+const progress = z.object({ walked: z.int(), remaining: z.int(), cursor: z.string().optional() });
+
+type Copy = z.output<typeof copy>;
+
+export interface ViewState {
+  readonly live: Copy;
+  /** A new projection has nothing to show meanwhile, so for that one it is the live generation. */
+  readonly building?: Copy & z.output<typeof progress> & { batchSize: number; startedAt: string };
+  /** The generation that was live before, and when it ceased to be. */
+  readonly retired?: { readonly generation: number; readonly at: string };
+}
+
+export type ViewStates = Readonly<Record<string, ViewState>>;
+
+/** There is one stream, so that an instance learns of every view with one read. */
+export const allViews = 'all';
+
+/** Which copy of each view is read, and which is being built beside it. */
+export const generations = aggregate('generations', {
+  events: {
+    /** The store had no history, so these are complete as they stand. */
+    ViewsAdopted: z.object({ versions: z.record(z.string(), z.int()) }),
+    RebuildStarted: ofView.extend({
+      version: z.int(),
+      batchSize: z.int(),
+      abandons: z.int().optional(),
+    }),
+    RebuildAdvanced: ofView.extend(progress.shape),
+    RebuildFinished: ofView.extend({ version: z.int(), retires: z.int().optional() }),
+  },
+  initial: {} as ViewStates,
+  evolve: {
+    ViewsAdopted: (_, { versions }) =>
+      Object.fromEntries(
+        Object.entries(versions).map(([view, version]) => [
+          view,
+          { live: { generation: 1, version } },
+        ]),
+      ),
+    RebuildStarted(views, { view, generation, version, batchSize }, { occurredAt: startedAt }) {
+      const building = { generation, version, batchSize, startedAt, walked: 0, remaining: 0 };
+      return { ...views, [view]: { live: { generation, version }, ...views[view], building } };
+    },
+    RebuildAdvanced(views, { view, walked, remaining, cursor }) {
+      const state = views[view];
+      if (!state?.building) return views;
+      const building = {
+        ...state.building,
+        walked: state.building.walked + walked,
+        remaining,
+        cursor,
+      };
+      return { ...views, [view]: { ...state, building } };
+    },
+    RebuildFinished(views, { view, generation, version, retires }, { occurredAt: at }) {
+      const retired = retires === undefined ? undefined : { generation: retires, at };
+      return { ...views, [view]: { live: { generation, version }, retired } };
+    },
+  },
+});

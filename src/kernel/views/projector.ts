@@ -1,0 +1,104 @@
+import type { EventEmitter } from 'node:events';
+import type { Store } from '../ports/store.ts';
+import type { Recorded } from '../slices/events.ts';
+import { streamName } from '../slices/ids.ts';
+import { project, type Projection } from '../slices/projection.ts';
+import { PermanentError } from '../support/errors.ts';
+import { giveWay } from '../support/lanes.ts';
+import { commitsToFold, unbroken, type Commit } from '../writing/commits.ts';
+import { advanceBy, entriesPerAdvance } from './advance.ts';
+import type { GenerationLease } from './generation-lease.ts';
+import { prefixes, viewChange, viewPartition, type Checkpoint } from './view-layout.ts';
+import { ViewWriter, type Versioned } from './view-writer.ts';
+
+const commitsPerRefold = 500;
+
+/** One stream in one partition of one generation. */
+interface Place {
+  readonly view: Projection;
+  readonly generation: number;
+  readonly partition: string;
+  readonly id: string;
+}
+
+/** Keeps views equal to a fold of the store, whatever the order or number of deliveries. */
+export class Projector {
+  readonly #store: Store;
+  readonly #lease: GenerationLease;
+  readonly #changes: EventEmitter;
+  readonly #writer: ViewWriter;
+
+  /** `changes` emits the `viewChange` of each partition that this instance writes to. */
+  constructor(store: Store, lease: GenerationLease, changes: EventEmitter) {
+    this.#store = store;
+    this.#lease = lease;
+    this.#changes = changes;
+    this.#writer = new ViewWriter(store);
+  }
+
+  /** `isHead`: the event ends a commit, and nothing is known to follow that is worth reading with it. */
+  async deliver(
+    view: Projection,
+    event: Recorded,
+    isHead: boolean,
+    partitions = view.types.has(event.type) ? view.partitions(event) : [],
+  ): Promise<void> {
+    if (partitions.length === 0) return;
+    const { aggregateId: id, version } = event;
+    const inHand = isHead ? [[event]] : [];
+    for (const generation of await this.#lease.toWrite(view)) {
+      await Promise.all(
+        partitions.map((partition) =>
+          this.catchUp({ view, generation, partition, id }, version, inHand),
+        ),
+      );
+    }
+  }
+
+  /** Applies the commits in hand if they are the next; otherwise fills the gap from the store. */
+  async catchUp(place: Place, version: number, inHand: readonly Commit[]): Promise<void> {
+    const { view, generation, partition, id } = place;
+    const name = viewPartition(view.name, generation, partition);
+    const key = prefixes.checkpoint + id;
+    const start = { version: 0, shownVersion: 0, state: view.initial, rowKeys: [], totals: {} };
+
+    for (let conflicts = 0; ;) {
+      const isLikelyNew = inHand[0]?.[0]?.version === 1 && conflicts === 0;
+      let stored: Versioned<Checkpoint> =
+        this.#writer.cached<Checkpoint>(name, key) ??
+        (isLikelyNew ? { value: start } : await this.#writer.read<Checkpoint>(name, key, start));
+      const { version: applied, viewVersion = 1 } = stored.value;
+      if (applied >= version) return;
+      if (viewVersion !== view.version) stored = await this.#refolded(place, stored);
+
+      let commits = unbroken(inHand, applied);
+      if (commits.length === 0) {
+        commits = await commitsToFold(this.#store, view.source, id, applied, entriesPerAdvance);
+      }
+      if (commits.length === 0) {
+        const stream = streamName(view.source.category, id);
+        throw new PermanentError('malformed', `Version ${version} of ${stream} is not stored.`);
+      }
+      const advance = advanceBy(view, id, partition, stored, commits);
+      if (!(await this.#writer.advance(name, advance))) await giveWay(++conflicts);
+      else if (advance.checkpoint.version >= version) break;
+    }
+    this.#changes.emit(viewChange(view.name, partition));
+  }
+
+  /** A changed projection keeps the live copy current until its own is built, but cannot use its states. */
+  async #refolded(
+    { view, id }: Place,
+    stored: Versioned<Checkpoint>,
+  ): Promise<Versioned<Checkpoint>> {
+    const { version: applied } = stored.value;
+    let state = view.initial;
+    for (let version = 0; version < applied;) {
+      const commits = await commitsToFold(this.#store, view.source, id, version, commitsPerRefold);
+      const events = commits.flat().filter((event) => event.version <= applied);
+      ({ state } = project(view, state, events));
+      version = events.at(-1)?.version ?? applied;
+    }
+    return { ...stored, value: { ...stored.value, state } };
+  }
+}
