@@ -36,7 +36,7 @@ export interface KernelOptions {
   readonly store: Store;
   readonly bus: Bus;
   readonly log: Logger;
-  /** Keys the hashes of unique values. */
+  /** Keys the hashes of unique and personal values. */
   readonly hashKey: string;
   readonly provisions: readonly Provision[];
   readonly retryDelaysMs: readonly number[];
@@ -71,9 +71,18 @@ export class Kernel {
     const projector = new Projector(store, lease, this.changes);
     const views = new Views(store, lease, projector);
     const rebuilder = new Rebuilder(store, catalog, projector);
-    const reader = readerOf({ catalog, store, bus, streams, views, rebuilder });
+    const reader = readerOf({
+      catalog,
+      store,
+      bus,
+      streams,
+      views,
+      rebuilder,
+      hashKey,
+      provisions,
+    });
     const claims = new Claims(store, streams, hashKey);
-    const commands = new Commands({ store, streams, claims, reader, log });
+    const commands = new Commands({ store, streams, claims, hashKey, reader, log });
     this.catalog = catalog;
     this.reader = reader;
     this.log = log;

@@ -1,4 +1,5 @@
 import { erase } from './personal/erasure.ts';
+import { findStreams } from './personal/look-ups.ts';
 import { readRecord } from './personal/records.ts';
 import type { Bus } from './ports/bus.ts';
 import type { Store } from './ports/store.ts';
@@ -6,6 +7,7 @@ import { redeliver } from './publishing/redelivery.ts';
 import { republish } from './publishing/republish.ts';
 import { topologyOf } from './publishing/topology.ts';
 import type { Catalog } from './slices/catalog.ts';
+import { serviceAt, type Provision } from './slices/service-port.ts';
 import type { Reader, System } from './slices/tools.ts';
 import type { Rebuilder } from './views/rebuilder.ts';
 import type { Views } from './views/views.ts';
@@ -20,10 +22,12 @@ interface Parts {
   readonly streams: Streams;
   readonly views: Views;
   readonly rebuilder: Rebuilder;
+  readonly hashKey: string;
+  readonly provisions: readonly Provision[];
 }
 
 export function readerOf(parts: Parts): Reader {
-  const { store, streams, views } = parts;
+  const { store, streams, views, hashKey, provisions } = parts;
   return {
     ...views.showing([]),
     read: (of, id) => streams.current(of, id),
@@ -32,6 +36,8 @@ export function readerOf(parts: Parts): Reader {
       return cached?.acl ? Promise.resolve(cached) : streams.current(of, id);
     },
     reveal: async (ref, schema) => schema.optional().parse((await readRecord(store, ref))?.value),
+    lookUp: (of, text, page) => findStreams(store, hashKey, of.category, text, page),
+    serviceAt: (port) => serviceAt(port, provisions),
     system: systemOf(parts),
   };
 }

@@ -21,7 +21,7 @@ export const requestBooking = booking.command('request', {
   access: 'signedIn',
   input: z.strictObject({
     items: z.array(wanted).min(1).max(20),
-    traveller: personal(traveller),
+    traveller: personal(traveller, { foundBy: ({ email }) => email }),
     payment: z.discriminatedUnion('method', [
       z.strictObject({ method: z.literal('wallet'), accountId: id }),
       z.strictObject({ method: z.literal('card'), token: personal(text(512)) }),

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Store, Write } from '../ports/store.ts';
 import type { Unique } from '../slices/command.ts';
 import { streamName } from '../slices/ids.ts';
-import { Personal } from '../slices/personal.ts';
+import { normalised } from '../slices/personal.ts';
 import { digest, keyedDigest } from '../support/digest.ts';
 import { UnavailableError } from '../support/errors.ts';
 import type { CommandRequest } from '../writing/decision.ts';
@@ -91,11 +91,6 @@ export class Claims {
     if (holding?.body !== JSON.stringify(claim.token)) return false;
     return !unique.until?.((await this.#streams.current(command.aggregate, claim.id)).state);
   }
-}
-
-function normalised(field: unknown): unknown {
-  const value = field instanceof Personal ? Personal.valueOf(field) : field;
-  return typeof value === 'string' ? value.normalize('NFKC').trim().toLowerCase() : value;
 }
 
 /** Final either way: a claim that is still open after the wait is made to lapse. */

@@ -41,7 +41,7 @@ export async function erase(
           if (!(await isNeeded(record))) unneeded.set(key, record);
         }),
       );
-      await deleteRecords(store, partition, unneeded);
+      await deleteRecords(store, { partition, byKey: unneeded });
       counts.found += items.length;
       counts.kept += items.length - unneeded.size;
       from = last.key + allKeys.from;

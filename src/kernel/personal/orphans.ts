@@ -10,7 +10,7 @@ const recordsPerPage = 200;
 const commitsPerRead = 20;
 const sweepCursor = { partition: 'kernel:orphan-sweep', key: 'cursor' };
 
-/** Deletes the records and claims whose commit never followed, and gives their number. */
+/** Deletes the records, look-ups and claims whose commit never followed, and gives their number. */
 export async function sweepOrphans(store: Store, now: number): Promise<number> {
   const { partition, key } = sweepCursor;
   const saved = await store.read('views', partition, key);
@@ -40,11 +40,13 @@ async function deleteIfOrphaned(store: Store, item: FeedItem): Promise<boolean> 
 
 async function isReferredTo(store: Store, item: FeedItem): Promise<boolean> {
   const { stream, version } = recordIn(item);
+  // The key of a look-up ends in that of its record.
+  const recordKey = item.id.slice(item.id.indexOf('.') + 1);
   const { category, id } = partsOfStream(stream);
   for (let after: number | undefined = version; after !== undefined;) {
     const commits = await commitsAfter(store, asStored(category), id, after, commitsPerRead);
     const events: Commit = commits.flat();
-    if (events.some(({ data }) => JSON.stringify(data).includes(item.id))) return true;
+    if (events.some(({ data }) => JSON.stringify(data).includes(recordKey))) return true;
     after = events.at(-1)?.version;
   }
   return false;

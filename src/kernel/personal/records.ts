@@ -1,22 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import type { Store, Write } from '../ports/store.ts';
-import { person } from '../slices/access.ts';
+import { person, service } from '../slices/access.ts';
 import { Personal, personalFieldsOf } from '../slices/personal.ts';
 import { digest } from '../support/digest.ts';
 import type { CommandRequest } from '../writing/decision.ts';
 import { dropClaim, type Claim } from './claims.ts';
+import { lookUpFor, type LookUp } from './look-ups.ts';
 
-interface Origin {
-  /** The commit that refers to the record is in this stream, after this version. */
+/** The commit that refers to a record is in this stream, after this version. */
+export interface Origin {
   readonly stream: string;
   readonly version: number;
-  /** The look-up hash that the same command made, which goes when the record does. */
-  readonly claim?: Claim;
 }
 
+/** It is the only way to find the hashes that were made of it. */
 export interface PersonalRecord extends Origin {
   readonly value: unknown;
   readonly writtenAt: number;
+  readonly claim?: Claim;
+  readonly lookUp?: LookUp;
+}
+
+/** Some records of one person, by key. */
+export interface Records {
+  readonly partition: string;
+  readonly byKey: ReadonlyMap<string, PersonalRecord>;
 }
 
 export function partitionOfPerson(sub: string): string {
@@ -33,35 +41,51 @@ function locate(ref: string): { partition: string; key: string } {
 export function referToPersonalFields({ command, input, caller }: CommandRequest): Personal[] {
   const fields = personalFieldsOf(input);
   for (const field of fields) {
-    const sub = command.owner?.(input, caller) ?? caller.sub;
-    field.ref = `${sub === null ? digest(caller.actor) : partitionOfPerson(sub)}.${randomUUID()}`;
+    const sub = command.owner ? command.owner(input, caller) : caller.sub;
+    const partition = sub === null ? digest(service(command.name).actor) : partitionOfPerson(sub);
+    field.ref = `${partition}.${randomUUID()}`;
   }
   return fields;
 }
 
-export function storePersonalFields(
-  store: Store,
+export function recordsOf(
   fields: readonly Personal[],
   origin: Origin,
-): Promise<void> {
-  return writeEach(store, fields, (key, field) => {
-    const record = { ...origin, value: Personal.valueOf(field), writtenAt: Date.now() };
-    return { op: 'upsert', key, body: JSON.stringify(record) };
+  claim: Claim | undefined,
+  hashKey: string,
+): Records {
+  const byKey = new Map<string, PersonalRecord>();
+  for (const field of fields) {
+    const { key } = locate(field.ref);
+    const foundBy = Personal.foundBy(field);
+    const lookUp =
+      foundBy === undefined ? undefined : lookUpFor(hashKey, origin.stream, foundBy, key);
+    byKey.set(key, {
+      ...origin,
+      value: Personal.valueOf(field),
+      writtenAt: Date.now(),
+      claim,
+      lookUp,
+    });
+  }
+  return { partition: locate(fields[0]?.ref ?? '').partition, byKey };
+}
+
+export async function storeRecords(store: Store, { partition, byKey }: Records): Promise<void> {
+  const upsert = (key: string, value: object): Write => ({
+    op: 'upsert',
+    key,
+    body: JSON.stringify(value),
   });
-}
-
-export function deletePersonalFields(store: Store, fields: readonly Personal[]): Promise<void> {
-  return writeEach(store, fields, (key) => ({ op: 'delete', key }));
-}
-
-/** The fields of one command are all one person's, so they go in one batch. */
-async function writeEach(
-  store: Store,
-  fields: readonly Personal[],
-  writeOf: (key: string, field: Personal) => Write,
-): Promise<void> {
-  const writes = fields.map((field) => writeOf(locate(field.ref).key, field));
-  if (fields[0]) await store.write('personal', locate(fields[0].ref).partition, writes);
+  const writes = [...byKey].map(([key, record]) => upsert(key, record));
+  const lookUps = [...byKey.values()].flatMap(({ lookUp, stream, version, writtenAt }) =>
+    lookUp
+      ? store.write('personal', lookUp.partition, [
+          upsert(lookUp.key, { stream, version, writtenAt }),
+        ])
+      : [],
+  );
+  await Promise.all([store.write('personal', partition, writes), ...lookUps]);
 }
 
 export async function readRecord(store: Store, ref: string): Promise<PersonalRecord | undefined> {
@@ -70,19 +94,19 @@ export async function readRecord(store: Store, ref: string): Promise<PersonalRec
   return item && (JSON.parse(item.body) as PersonalRecord);
 }
 
-/** Claims go first: a record is the only way to find its claim. */
-export async function deleteRecords(
-  store: Store,
-  partition: string,
-  records: ReadonlyMap<string, PersonalRecord>,
-): Promise<void> {
-  for (const { claim } of records.values()) if (claim) await dropClaim(store, claim);
-  const writes = [...records.keys()].map((key): Write => ({ op: 'delete', key }));
-  if (writes.length > 0) await store.write('personal', partition, writes);
+export async function deleteRecords(store: Store, { partition, byKey }: Records): Promise<void> {
+  const remove = (key: string): Write => ({ op: 'delete', key });
+  await Promise.all(
+    [...byKey.values()].map(async ({ claim, lookUp }) => {
+      if (claim) await dropClaim(store, claim);
+      if (lookUp) await store.write('personal', lookUp.partition, [remove(lookUp.key)]);
+    }),
+  );
+  if (byKey.size > 0) await store.write('personal', partition, [...byKey.keys()].map(remove));
 }
 
 export async function forget(store: Store, ref: string): Promise<void> {
   const { partition, key } = locate(ref);
   const record = await readRecord(store, ref);
-  if (record) await deleteRecords(store, partition, new Map([[key, record]]));
+  if (record) await deleteRecords(store, { partition, byKey: new Map([[key, record]]) });
 }

@@ -6,21 +6,31 @@ export class Personal {
   ref = '';
   // Private to the runtime, so that neither JSON nor a log line can pick it up.
   readonly #value: unknown;
+  readonly #foundBy: string | undefined;
 
-  constructor(value: unknown) {
+  constructor(value: unknown, foundBy?: string) {
     this.#value = value;
+    this.#foundBy = foundBy;
   }
 
   static valueOf(field: Personal): unknown {
     return field.#value;
   }
+
+  static foundBy(field: Personal): string | undefined {
+    return field.#foundBy;
+  }
 }
 
-/** Marks a field of a command's input as personal, to be stored apart from its events. */
+/**
+ * Marks a field of a command's input as personal, to be stored apart from its events. `lookUp` finds
+ * the stream by the text that `foundBy` gives.
+ */
 export function personal<Schema extends z.ZodType>(
   schema: Schema,
+  { foundBy }: { foundBy?: (value: z.output<Schema>) => string } = {},
 ): z.ZodPipe<Schema, z.ZodTransform<Personal, z.output<Schema>>> {
-  return schema.transform((value) => new Personal(value));
+  return schema.transform((value) => new Personal(value, foundBy?.(value)));
 }
 
 export const personalRef = z.string().describe('A reference to personal data that is stored apart');
@@ -29,4 +39,10 @@ export function personalFieldsOf(input: unknown): Personal[] {
   if (input instanceof Personal) return [input];
   if (typeof input !== 'object' || input === null) return [];
   return Object.values(input).flatMap(personalFieldsOf);
+}
+
+/** What is hashed of a value, so that its case and outer spaces do not matter. */
+export function normalised(field: unknown): unknown {
+  const value = field instanceof Personal ? Personal.valueOf(field) : field;
+  return typeof value === 'string' ? value.normalize('NFKC').trim().toLowerCase() : value;
 }

@@ -20,10 +20,15 @@ export function servicesFor(
   provisions: readonly Provision[],
 ): Record<string, unknown> {
   const services: Record<string, unknown> = {};
-  for (const [alias, { name }] of Object.entries(uses)) {
-    const provision = provisions.find((provided) => provided.name === name);
-    if (!provision) throw new Error(`Nothing provides the port "${name}".`);
-    services[alias] = provision.service;
-  }
+  for (const [alias, used] of Object.entries(uses)) services[alias] = serviceAt(used, provisions);
   return services;
+}
+
+export function serviceAt<Service>(
+  { name }: Port<Service>,
+  provisions: readonly Provision[],
+): Service {
+  const provision = provisions.find((provided) => provided.name === name);
+  if (!provision) throw new Error(`Nothing provides the port "${name}".`);
+  return provision.service as Service;
 }

@@ -6,6 +6,7 @@ import type { Catalog } from './catalog.ts';
 import type { Command, Outcome } from './command.ts';
 import type { EventSchemas, Recorded } from './events.ts';
 import type { Page, Paging } from './paging.ts';
+import type { Port } from './service-port.ts';
 import type { Counts, Projection } from './projection.ts';
 
 export interface Selection extends Paging {
@@ -93,6 +94,10 @@ export interface Reader {
   ) => Promise<Map<string, Counts>>;
   /** Undefined once the record is erased. */
   readonly reveal: <Value>(ref: string, schema: z.ZodType<Value>) => Promise<Value | undefined>;
+  /** The ids of the streams that were given a personal field `foundBy` this text, newest first. A crash can leave one that does not exist. */
+  readonly lookUp: (of: Aggregate, text: string, page: Paging) => Promise<Page<string>>;
+  /** For a query that shows something that only a port knows. */
+  readonly serviceAt: <Service>(port: Port<Service>) => Service;
   readonly system: System;
 }
 

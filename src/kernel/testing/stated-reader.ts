@@ -22,6 +22,8 @@ export function readerOver(
     reveal: (ref, schema) => Promise.resolve(schema.optional().parse(personal[ref])),
     list: unavailable,
     totals: unavailable,
+    lookUp: unavailable,
+    serviceAt: unavailable,
     system: {
       catalog: catalogOf([]),
       isEmpty: unavailable,

@@ -19,6 +19,7 @@ interface Dependencies {
   readonly store: Store;
   readonly streams: Streams;
   readonly claims: Claims;
+  readonly hashKey: string;
   readonly reader: Reader;
   readonly log: Logger;
 }

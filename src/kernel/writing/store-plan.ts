@@ -1,5 +1,5 @@
 import { dropClaim, type Claims } from '../personal/claims.ts';
-import { deletePersonalFields, storePersonalFields } from '../personal/records.ts';
+import { deleteRecords, recordsOf, storeRecords } from '../personal/records.ts';
 import type { Store } from '../ports/store.ts';
 import { append } from './append.ts';
 import type { Job, Plan } from './batch-plan.ts';
@@ -9,7 +9,7 @@ import type { Job, Plan } from './batch-plan.ts';
  * missing. False: nothing stays written, and the batch must be planned again.
  */
 export async function storePlan(
-  { store, claims }: { store: Store; claims: Claims },
+  { store, claims, hashKey }: { store: Store; claims: Claims; hashKey: string },
   stream: string,
   version: number,
   plan: Plan,
@@ -25,15 +25,21 @@ export async function storePlan(
   if (first && claimed === 'taken') first.request = { ...first.request, isTaken: true };
   if (claimed === 'taken') return false;
 
-  const personal = accepted.filter((job) => job.personal.length > 0);
-  for (const job of personal) {
-    const claim = job === first ? claimed?.claim : undefined;
-    await storePersonalFields(store, job.personal, { stream, version, claim });
-  }
-  if (await append(store, stream, claimed ? [...plan.writes, ...claimed.marks] : plan.writes)) {
-    return true;
-  }
-  for (const job of personal) await deletePersonalFields(store, job.personal);
+  const personal = accepted
+    .filter((job) => job.personal.length > 0)
+    .map((job) =>
+      recordsOf(
+        job.personal,
+        { stream, version },
+        job === first ? claimed?.claim : undefined,
+        hashKey,
+      ),
+    );
+  for (const records of personal) await storeRecords(store, records);
+  const writes = claimed ? [...plan.writes, ...claimed.marks] : plan.writes;
+  if (await append(store, stream, writes)) return true;
+
+  for (const records of personal) await deleteRecords(store, records);
   if (claimed?.claim) await dropClaim(store, claimed.claim);
   return false;
 }
