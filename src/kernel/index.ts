@@ -14,7 +14,7 @@ export {
   type Trace,
 } from './slices/events.ts';
 export { id, sortable, streamId, sub } from './slices/ids.ts';
-export { allPages, cursorAfter, pageOf, paging } from './slices/paging.ts';
+export { allPages, cursorAfter, pageOf, paging, type Page } from './slices/paging.ts';
 export { personal, personalRef } from './slices/personal.ts';
 export { processor, type ProcessorTools } from './slices/processor.ts';
 export {

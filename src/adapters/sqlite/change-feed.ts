@@ -20,7 +20,7 @@ export class ChangeFeed {
 
   constructor(database: Database, container: 'events' | 'personal', written: Bell) {
     const { sqlite } = database;
-    const after = `FROM ${container} WHERE position > ? ORDER BY position`;
+    const after = `FROM ${container} WHERE position > ? AND typeof(partition) = 'text' ORDER BY position`;
     sqlite.exec(
       'CREATE TABLE IF NOT EXISTS leases (name TEXT PRIMARY KEY, position INTEGER) WITHOUT ROWID',
     );

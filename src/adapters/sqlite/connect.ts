@@ -17,7 +17,8 @@ export function connect(file: string): Connection {
     lock?.close();
   };
   try {
-    sqlite = new Sqlite(file);
+    // No other process writes, and waiting for one that reads would stall every request.
+    sqlite = new Sqlite(file, { timeout: 0 });
     configure(sqlite);
     return { sqlite, close };
   } catch (cause) {

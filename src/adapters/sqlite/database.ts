@@ -18,6 +18,9 @@ export class Database {
   readonly #commit: Sqlite.Statement;
   readonly #listeners: ((committed: boolean) => void)[] = [];
   #transaction: Transaction | undefined;
+  // A crash may have come between a delete and the emptying of the log.
+  #mustEmptyLog = true;
+  #laterCommit: NodeJS.Timeout | undefined;
 
   constructor(file: string) {
     this.#connection = connect(file);
@@ -57,6 +60,11 @@ export class Database {
     return undefined;
   }
 
+  /** The write-ahead log keeps old pages, and with them whatever was deleted. */
+  emptyLogAfterCommit(): void {
+    this.#mustEmptyLog = true;
+  }
+
   /** Keeps memory in step with the file. Listeners hear before any writer does. */
   onTransactionEnd(listener: (committed: boolean) => void): void {
     this.#listeners.push(listener);
@@ -87,7 +95,22 @@ export class Database {
       this.#rollBack(error);
       return;
     }
+    if (this.#mustEmptyLog) this.#emptyLog();
     this.#end(true)?.resolve();
+  }
+
+  /** A reader from outside, such as a backup, or a full disk puts this off until a later commit. */
+  #emptyLog(): void {
+    try {
+      this.#mustEmptyLog = this.sqlite.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0;
+    } catch {
+      this.#mustEmptyLog = true;
+    }
+    if (!this.#mustEmptyLog) return;
+    this.#laterCommit ??= setTimeout(() => {
+      this.#laterCommit = undefined;
+      void this.persevere(() => this.write(() => undefined));
+    }, retryDelayMs).unref();
   }
 
   #rollBack(reason: unknown): void {

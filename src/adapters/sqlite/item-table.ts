@@ -27,11 +27,20 @@ const layouts: Record<Container, string> = {
   views: inKeyOrder,
 };
 
+/**
+ * SQLite's own delete rearranges the rows around it, and can leave stale copies of them in a page's
+ * free space, whatever `secure_delete` says. So a personal row is overwritten where it lies, at the
+ * same size. Its partition becomes a blob, which no request can name.
+ */
+const overwritten = `partition = CAST(format('%0*d', length(partition), position) AS BLOB),
+  body = zeroblob(octet_length(body))`;
+
 /** The items of one container. */
 export class ItemTable {
   /** Rings after each commit that wrote here. */
   readonly written = new Bell();
   readonly #database: Database;
+  readonly #isPersonal: boolean;
   readonly #uncommittedPartitions = new Set<string>();
   readonly #etagPrefix = randomBytes(6).toString('base64url');
   #etagCount = 0;
@@ -45,10 +54,12 @@ export class ItemTable {
 
   constructor(database: Database, name: Container) {
     const { sqlite } = database;
-    const item = `FROM ${name} WHERE partition = ? AND key = ?`;
+    const where = 'WHERE partition = ? AND key = ?';
+    const item = `FROM ${name} ${where}`;
     const range = `SELECT key, body FROM ${name} WHERE partition = ? AND key >= ? AND key < ?`;
     sqlite.exec(`CREATE TABLE IF NOT EXISTS ${name} ${layouts[name]}`);
     this.#database = database;
+    this.#isPersonal = name === 'personal';
     this.#select = sqlite.prepare<Place, [string, string]>(`SELECT body, etag ${item}`).raw();
     this.#selectEtag = sqlite.prepare<Place, string>(`SELECT etag ${item}`).pluck();
     this.#ascending = sqlite.prepare(`${range} ORDER BY key LIMIT +?`);
@@ -56,7 +67,9 @@ export class ItemTable {
     this.#put = sqlite.prepare(
       `REPLACE INTO ${name} (partition, key, etag, written_at, body) VALUES (?, ?, ?, ?, ?)`,
     );
-    this.#delete = sqlite.prepare(`DELETE ${item}`);
+    this.#delete = sqlite.prepare(
+      this.#isPersonal ? `UPDATE ${name} SET ${overwritten} ${where}` : `DELETE ${item}`,
+    );
 
     database.onTransactionEnd(() => {
       if (this.#uncommittedPartitions.size === 0) return;
@@ -97,8 +110,9 @@ export class ItemTable {
 
   #apply(partition: string, write: Write): string {
     const etag = `${this.#etagPrefix}${++this.#etagCount}`;
-    if (write.op === 'delete') this.#delete.run(partition, write.key);
-    else this.#put.run(partition, write.key, etag, Date.now(), write.body);
+    if (write.op === 'delete' || this.#isPersonal) this.#delete.run(partition, write.key);
+    if (write.op === 'delete' && this.#isPersonal) this.#database.emptyLogAfterCommit();
+    if (write.op !== 'delete') this.#put.run(partition, write.key, etag, Date.now(), write.body);
     return etag;
   }
 

@@ -77,7 +77,7 @@ export class Consumers {
       ...views,
       cursor,
       answer,
-      againAt: (deliverAt) => again({ deliverAt, cursor }),
+      againAt: (deliverAt, next = cursor) => again({ deliverAt, cursor: next }),
       resumeFrom: (next) => again({ cursor: next }),
       async eachRow(view, selection, handle) {
         const page = { ...selection, limit: longestPage, cursor: cursor ?? selection.cursor };

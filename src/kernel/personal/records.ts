@@ -38,10 +38,13 @@ function locate(ref: string): { partition: string; key: string } {
 }
 
 /** The fields are those of the owner that the command names, or else of its caller. */
-export function referToPersonalFields({ command, input, caller }: CommandRequest): Personal[] {
+export function referToPersonalFields(
+  { command, input, caller }: CommandRequest,
+  facts: unknown,
+): Personal[] {
   const fields = personalFieldsOf(input);
   for (const field of fields) {
-    const sub = command.owner ? command.owner(input, caller) : caller.sub;
+    const sub = command.owner ? command.owner(input, caller, facts) : caller.sub;
     const partition = sub === null ? digest(service(command.name).actor) : partitionOfPerson(sub);
     field.ref = `${partition}.${randomUUID()}`;
   }

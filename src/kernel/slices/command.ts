@@ -34,7 +34,7 @@ interface Rules<Events extends EventSchemas, State, Input, Code extends string, 
   /** `always`: the stream must be new. `ifMissing`: it may be. Absent: it must exist. */
   readonly creates?: 'always' | 'ifMissing';
   /** Whose the new stream and the input's personal fields are. By default, the caller's. */
-  owner?(input: Input, caller: Caller): string | null;
+  owner?(input: Input, caller: Caller, facts?: NoInfer<Facts>): string | null;
   /** A sentence for each code that `decide` may refuse with. */
   readonly refusals?: Readonly<Record<Code, string>>;
   /** Reads other streams, so that `decide` can stay pure. */

@@ -14,7 +14,7 @@ type Services<Uses extends Ports> = {
 /** Its `list` and `totals` show the event that is being handled. */
 export interface ProcessorTools extends Actor {
   /** Has this event delivered to this processor again at a time, in epoch milliseconds. */
-  readonly againAt: (time: number) => Promise<void>;
+  readonly againAt: (time: number, cursor?: string) => Promise<void>;
   /** Has it delivered again at once, with this as its `cursor`: long work goes on in steps. */
   readonly resumeFrom: (cursor: string) => Promise<void>;
   readonly cursor: string | undefined;

@@ -14,6 +14,8 @@ export interface Surroundings extends Omit<Circumstances, 'caller'> {
   readonly personal?: Readonly<Record<string, unknown>>;
   /** What `eachRow` finds, whatever the view. */
   readonly rows?: readonly unknown[];
+  /** Where an earlier delivery left off. */
+  readonly cursor?: string;
   /** How many times the work runs, as it may after a crash. By default once. */
   readonly runs?: number;
 }
@@ -77,7 +79,7 @@ export function acted(
 function toolsOver(
   history: History,
   name: string,
-  { now = history.scene.at, beside = [], personal, rows = [] }: Surroundings,
+  { now = history.scene.at, beside = [], personal, rows = [], cursor }: Surroundings,
   effects: Effect[],
 ): ProcessorTools {
   const histories = [history, ...beside.map((other) => other.history)];
@@ -116,7 +118,7 @@ function toolsOver(
     },
     againAt: (againAt) => note({ againAt }),
     resumeFrom: (resumeFrom) => note({ resumeFrom }),
-    cursor: undefined,
+    cursor,
     async eachRow(_view, _selection, handle) {
       await Promise.all(rows.map((row) => handle(row as never)));
     },

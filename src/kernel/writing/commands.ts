@@ -66,11 +66,11 @@ export class Commands {
   async #run(request: CommandRequest): Promise<{ result: Result; requestUnits: number }> {
     const { command, id, input, caller } = request;
     const own = { requestUnits: 0 };
-    const personal = referToPersonalFields(request);
     const facts =
       command.gather && !request.isShed
         ? await metered(own, () => command.gather?.(input, { ...this.#with.reader, id, caller }))
         : undefined;
+    const personal = request.isShed ? [] : referToPersonalFields(request, facts);
     const job: Job = { request, facts, personal, batchMeter: undefined };
     const result = await this.#lanes.join(streamName(command.aggregate.category, id), job);
     const { requestUnits = 0, commands = 1 } = job.batchMeter ?? {};

@@ -48,7 +48,9 @@ export function decide(
     command.decide(state, input, { id, now, caller, version, acl: stream.acl, facts, last });
   if (decided instanceof Refusal) return refused(request, stream, decided);
 
-  const acl = stream.acl ?? { owner: command.owner ? command.owner(input, caller) : caller.sub };
+  const acl = stream.acl ?? {
+    owner: command.owner ? command.owner(input, caller, facts) : caller.sub,
+  };
   const { after, events, commit } = record(request, stream, decided, decided.reduce(aclAfter, acl));
   if (commit && Buffer.byteLength(commit.body) > mostCommitBytes) {
     return refused(request, stream, kernelRefusal('too_large'));
