@@ -1,4 +1,5 @@
 export { countOpenBookings, openBookingsBefore, stuckAfterMs, traveller } from './booking-views.ts';
-export { booking } from './booking.ts';
-export { inventory } from './inventory.ts';
-export { offer } from './offer.ts';
+export { booking, failureReason } from './booking.ts';
+export { inventory, partsOf } from './inventory.ts';
+export { unopened, withAvailability, withFreed, withTaken } from './month.ts';
+export { listing, offer } from './offer.ts';

@@ -1,0 +1,67 @@
+import { shards, type Counts, type Projection, type Reader } from '../../kernel/index.ts';
+import { monthOf, type Days } from '../shared/dates.ts';
+
+/** The figures of one day for one group, such as a currency. */
+export interface Tally {
+  readonly date: string;
+  readonly group: string;
+  readonly figures: Counts;
+}
+
+/**
+ * A figure is stored as its multiples of this and the rest. Neither sum can then pass 2^53 and be
+ * rounded, so a total that was once too large is exact again when it falls.
+ */
+const largeUnit = 2 ** 27;
+
+/** One total holds a group's whole month, so a year is 12 items in each shard and not 365. */
+export function monthlyTotals(series: string, tallies: readonly Tally[]): Record<string, Counts> {
+  const totals: Record<string, Record<string, number>> = {};
+  for (const { date, group, figures } of tallies) {
+    const counts = (totals[`${series}.${monthOf(date)}.${group}`] ??= {});
+    const add = (name: string, count: number): void => {
+      if (count !== 0) counts[name] = (counts[name] ?? 0) + count;
+    };
+    for (const [figure, value] of Object.entries(figures)) {
+      const name = `${date.slice(-2)}.${figure}`;
+      add(name, value % largeUnit);
+      add(`${name}.large`, Math.trunc(value / largeUnit));
+    }
+  }
+  return totals;
+}
+
+/** The bounds of the keys that start with one of a range's months. */
+export function monthKeys({ from, to }: Days): Days {
+  return { from: monthOf(from), to: to.endsWith('-01') ? monthOf(to) : `${monthOf(to)}_` };
+}
+
+export function isWithin({ from, to }: Days, date: string): boolean {
+  return from <= date && date < to;
+}
+
+/** What `monthlyTotals` put into the shards of these views, in order of day and then of group. */
+export async function readTallies(
+  { totals }: Reader,
+  views: readonly Projection[],
+  series: string,
+  range: Days,
+): Promise<Tally[]> {
+  const { from, to } = monthKeys(range);
+  const keys = { from: `${series}.${from}`, to: `${series}.${to}` };
+  const read = await Promise.all(views.map((view) => totals(view, shards, keys)));
+
+  const tallies = new Map<string, Tally & { figures: Record<string, number> }>();
+  for (const [key, counts] of read.flatMap((months) => [...months])) {
+    const [, month, group = ''] = key.split('.');
+    for (const [name, count] of Object.entries(counts)) {
+      const [day, figure = '', isLarge] = name.split('.');
+      const date = `${month}-${day}`;
+      if (!isWithin(range, date)) continue;
+      const tally = tallies.get(date + group) ?? { date, group, figures: {} };
+      tally.figures[figure] = (tally.figures[figure] ?? 0) + count * (isLarge ? largeUnit : 1);
+      tallies.set(date + group, tally);
+    }
+  }
+  return [...tallies].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, tally]) => tally);
+}

@@ -1,0 +1,23 @@
+import { allPages, type Projection, type Reader } from '../../kernel/index.ts';
+import type { Days } from '../shared/dates.ts';
+
+/**
+ * Visits the rows whose keys start with a date or month within these bounds, in no order.
+ * Each partition is paged on its own, so that no row is read twice.
+ */
+export async function eachDatedRow<Row>(
+  { list }: Reader,
+  view: Projection<Row>,
+  partitions: readonly string[],
+  { from, to: before }: Days,
+  visit: (row: Row) => void,
+): Promise<void> {
+  await Promise.all(
+    partitions.map(async (partition) => {
+      const rows = allPages(({ limit, cursor = from }) =>
+        list(view, { partitions: [partition], limit, cursor, before }),
+      );
+      for await (const row of rows) visit(row);
+    }),
+  );
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import {
+  allViews,
+  generations,
+  query,
+  refuse,
+  type Projection,
+  type Reader,
+} from '../../kernel/index.ts';
+import { date, spansAtMost, type Days } from '../shared/dates.ts';
+
+/** A hundred years. Only months that hold something are read, so an empty stretch costs nothing. */
+const longestRange = 36_600;
+
+export const range = z
+  .object({
+    from: date.default('2000-01-01').describe('Included'),
+    to: date.default('2100-01-01').describe('Not included'),
+  })
+  .check(spansAtMost(longestRange));
+
+interface ReportSpec<Input extends z.ZodObject, Item extends z.ZodObject> {
+  /** Under `reports/`. */
+  readonly path: string;
+  readonly summary: string;
+  /** Which date an item is counted by, and the zone that this date is in. */
+  readonly basis: { readonly countedBy: string; readonly timeZone: 'UTC' | 'local' };
+  readonly views: readonly Projection[];
+  readonly input: Input;
+  /** Its fields are also the columns of the CSV. */
+  readonly item: Item;
+  items(input: z.output<Input>, reader: Reader): Promise<z.output<Item>[]>;
+}
+
+/** A query for staff that gives exact and complete figures, or none. */
+export function report<Input extends z.ZodObject & z.ZodType<Days>, Item extends z.ZodObject>(
+  name: string,
+  spec: ReportSpec<Input, Item>,
+): ReturnType<typeof query> {
+  const { path, summary, basis, views, input, item } = spec;
+  return query(name, {
+    route: `GET reports/${path}`,
+    summary,
+    access: 'staff',
+    input,
+    output: z.object({
+      from: date,
+      to: date,
+      countedBy: z.literal(basis.countedBy).describe('The date that an item is counted by'),
+      timeZone: z.literal(basis.timeZone).describe('"local" is that of each offer or event'),
+      items: z.array<z.ZodType>(item),
+    }),
+    csv: { columns: Object.keys(item.shape) },
+    refusals: {
+      unavailable: 'The report is still being filled from history. Try again shortly.',
+      figure_too_large: 'A figure is too large to be exact.',
+    },
+    async show(asked, reader) {
+      if (!(await areFilled(reader, views))) return refuse('unavailable');
+      const items = await spec.items(asked, reader);
+      const inexact = items.find((figures) => Object.values(figures).some(isInexact));
+      if (inexact) {
+        const which = String(Object.values(inexact)[0]);
+        return refuse('figure_too_large', `A figure for ${which} is too large to be exact.`);
+      }
+      return { from: asked.from, to: asked.to, ...basis, items };
+    },
+  });
+}
+
+function isInexact(value: unknown): boolean {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+}
+
+/** A view that is new to a store with history shows only part of it until it has been filled. */
+async function areFilled({ read, system }: Reader, views: readonly Projection[]): Promise<boolean> {
+  const { state: known } = await read(generations, allViews);
+  const states = views.map(({ name }) => known[name]);
+  if (!states.every((state) => state !== undefined)) return system.isEmpty();
+  return states.every(({ live, building }) => building?.generation !== live.generation);
+}

@@ -1,0 +1,165 @@
+import { describe, expect, it } from 'vitest';
+import { localIssuer } from '../../src/local/local-issuer.ts';
+import { secretsIn } from '../../src/local/secrets.ts';
+import { accepted, expectProblem } from '../support/client.ts';
+import { cards } from '../support/gateway.ts';
+import { startOnSqlite, type SqliteSystem } from '../support/on-sqlite.ts';
+import { setUpOnce } from '../support/shared-set-up.ts';
+import {
+  balance,
+  book,
+  byCard,
+  byWallet,
+  cancel,
+  day,
+  daysFromNow,
+  listOffer,
+  openWallet,
+  stay,
+} from '../support/shop.ts';
+import { until } from '../support/system.ts';
+
+type Item = Record<string, string | number | null>;
+
+const funds = 100_000;
+const paths = ['revenue', 'failures', 'occupancy', 'occupancy/offers'];
+
+describe('the reports of a day of trade', () => {
+  let system: SqliteSystem;
+  const items = async (path: string) =>
+    (await system.staff.read<{ items: Item[] }>(`/reports/${path}`)).items;
+  const everyReport = () => Promise.all(paths.map(items));
+
+  /** Over all days, so that a run across midnight finds the same. */
+  async function total(path: string, field: string, value: string) {
+    const sums: Record<string, number> = {};
+    for (const item of (await items(path)).filter((item) => item[field] === value)) {
+      for (const [name, figure] of Object.entries(item)) {
+        if (typeof figure === 'number') sums[name] = (sums[name] ?? 0) + figure;
+      }
+    }
+    return sums;
+  }
+
+  async function csv(path: string): Promise<string[]> {
+    const token = await localIssuer(secretsIn(system.folder)).sign('operator-1', ['operator']);
+    const headers = { authorization: `Bearer ${token}`, accept: 'text/csv' };
+    const response = await system.transport(`/api/v1/reports/${path}`, { headers });
+    return (await response.text()).trimEnd().split('\r\n');
+  }
+
+  setUpOnce(async (defer) => {
+    system = await startOnSqlite({}, defer);
+    const { customer } = system;
+    await listOffer(system, { cancellationFees: [{ withinHours: 100_000, percent: 10 }] });
+    await listOffer(system, { id: 'suite', title: '=1+1', capacity: 1, to: day('01-31') });
+    await listOffer(system, { id: 'car', kind: 'car', price: { amount: 500, currency: 'JPY' } });
+    await openWallet(system, funds);
+
+    await book(customer, { id: 'kept' });
+    await book(customer, byWallet());
+    await cancel(customer, (await book(customer)).id);
+    await cancel(customer, (await book(customer, byWallet())).id);
+    await book(customer, byCard(cards.declined));
+    await book(customer, { items: [{ ...stay, offerId: 'suite' }] });
+    await book(customer, { items: [{ ...stay, offerId: 'car', to: day('01-31'), quantity: 2 }] });
+    await system.idle();
+  });
+
+  it('gives each currency the net that the gateway and the wallets show', async () => {
+    const euros = await total('revenue', 'currency', 'EUR');
+    const yen = await total('revenue', 'currency', 'JPY');
+
+    expect(euros).toEqual({
+      confirmed: 4,
+      cancelled: 2,
+      gross: 120_000,
+      refunded: 54_000,
+      net: 66_000,
+    });
+    expect(yen).toEqual({ confirmed: 1, cancelled: 0, gross: 1000, refunded: 0, net: 1000 });
+    expect(system.gateway.takings() + funds - (await balance(system))).toBe(66_000 + 1000);
+  });
+
+  it('counts failures by reason', async () => {
+    expect(await total('failures', 'reason', 'soldOut')).toEqual({ count: 1 });
+    expect(await total('failures', 'reason', 'paymentDeclined')).toEqual({ count: 1 });
+  });
+
+  it('gives each night its occupancy, and keeps cars apart from rooms', async () => {
+    expect(await items(`occupancy?from=${day('01-30')}&to=${day('02-01')}`)).toEqual([
+      { date: day('01-30'), kind: 'car', capacity: 5, taken: 2, rate: 0.4 },
+      { date: day('01-30'), kind: 'hotel', capacity: 6, taken: 2, rate: 0.3333 },
+      { date: day('01-31'), kind: 'car', capacity: 5, taken: 0, rate: 0 },
+      { date: day('01-31'), kind: 'hotel', capacity: 5, taken: 2, rate: 0.4 },
+    ]);
+  });
+
+  it('narrows occupancy to a kind or an offer', async () => {
+    const night = { date: day('02-01'), capacity: 5 };
+    expect(await items(`occupancy?kind=car&from=${night.date}`)).toEqual([
+      { ...night, kind: 'car', taken: 0, rate: 0 },
+    ]);
+    expect(await items(`occupancy?offerId=room&from=${day('01-31')}`)).toMatchObject([
+      { date: day('01-31'), taken: 2 },
+      { ...night, kind: 'hotel', taken: 2, rate: 0.4 },
+    ]);
+    expect(await items('occupancy?offerId=room&kind=car')).toEqual([]);
+  });
+
+  it('sums the nights of each offer, and exports its title as text', async () => {
+    expect(await csv('occupancy/offers?kind=hotel')).toEqual([
+      'offerId,title,location,kind,capacity,taken,rate',
+      'room,Double room,Lisbon,hotel,15,6,0.4',
+      "suite,'=1+1,Lisbon,hotel,1,0,0",
+    ]);
+  });
+
+  it.each(paths)('says what %s counts by, and exports what it shows', async (path) => {
+    const { items: shown, ...rest } = await system.staff.read<{ items: Item[] }>(
+      `/reports/${path}`,
+    );
+    const [header, ...lines] = await csv(path);
+
+    expect(rest).toMatchObject({ countedBy: expect.any(String), timeZone: expect.any(String) });
+    expect(header).toBe(Object.keys(shown[0] ?? {}).join());
+    expect(lines).toHaveLength(shown.length);
+  });
+
+  it.each(paths)('leaves the days outside a range out of %s', async (path) => {
+    expect(await items(`${path}?to=${daysFromNow(-1)}`)).toEqual([]);
+    expect(await items(`${path}?from=${day('02-02')}`)).toEqual([]);
+  });
+
+  it.each(paths)('shows %s to staff alone', async (path) => {
+    expectProblem(await system.customer.get(`/reports/${path}`), 403);
+  });
+
+  it.each([
+    'revenue?from=2030-01-01&to=2030-01-01',
+    'revenue?from=2030-02-30',
+    'failures?from=1900-01-01&to=2030-01-01',
+    'occupancy?kind=yacht',
+    'occupancy?from=2030-01-02&to=2030-01-01',
+    'occupancy/offers?offerId=a.b',
+  ])('refuses %s', async (path) => {
+    expectProblem(await system.staff.get(`/reports/${path}`), 400, 'invalid');
+  });
+
+  it('gives the same after an erasure, and a rebuild that a restart cuts short', async () => {
+    const before = await everyReport();
+    await accepted(system.staff.post('/people/customer-1/erasure', {}));
+    await system.idle();
+
+    for (const name of ['booking-outcomes', 'paid-refunds', 'occupancy']) {
+      await accepted(system.staff.post(`/ops/projections/${name}/rebuild`, {}));
+    }
+    expect(await everyReport()).toEqual(before);
+    await system.restart();
+    await until(async () =>
+      (await system.staff.list('/ops/projections')).every(({ status }) => status === 'live'),
+    );
+
+    expect(await everyReport()).toEqual(before);
+  });
+});
