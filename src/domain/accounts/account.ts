@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { aggregate, refuse } from '../../kernel/index.ts';
+import { aggregate, refuse, sharing } from '../../kernel/index.ts';
 import { currency, positiveAmount } from '../shared/money.ts';
 
 const movement = z.object({ amount: z.int() });
+const transferLeg = movement.extend({ transferId: z.string() });
 
 export const account = aggregate('account', {
   events: {
@@ -11,26 +12,46 @@ export const account = aggregate('account', {
     MoneyWithdrawn: movement,
     PaymentDebited: movement.extend({ paymentId: z.string() }),
     RefundCredited: movement.extend({ paymentId: z.string() }),
+    TransferDebited: transferLeg,
+    TransferCredited: transferLeg,
+    /** The receiver has the money, so it will not come back. */
+    TransferCleared: transferLeg,
+    TransferReturned: transferLeg,
   },
-  initial: { currency: '', overdraftLimit: 0, balance: 0 },
+  initial: { currency: '', overdraftLimit: 0, balance: 0, inTransit: 0 },
   evolve: {
     AccountOpened: (state, terms) => ({ ...state, ...terms }),
     MoneyDeposited: (state, { amount }) => ({ ...state, balance: state.balance + amount }),
     MoneyWithdrawn: (state, { amount }) => ({ ...state, balance: state.balance - amount }),
     PaymentDebited: (state, { amount }) => ({ ...state, balance: state.balance - amount }),
     RefundCredited: (state, { amount }) => ({ ...state, balance: state.balance + amount }),
+    TransferDebited: (state, { amount }) => ({
+      ...state,
+      balance: state.balance - amount,
+      inTransit: state.inTransit + amount,
+    }),
+    TransferCredited: (state, { amount }) => ({ ...state, balance: state.balance + amount }),
+    TransferCleared: (state, { amount }) => ({ ...state, inTransit: state.inTransit - amount }),
+    TransferReturned: (state, { amount }) => ({
+      ...state,
+      balance: state.balance + amount,
+      inTransit: state.inTransit - amount,
+    }),
   },
 });
 
 type Account = typeof account.initial;
 
-const covers = (state: Account, amount: number): boolean =>
+export const covers = (state: Account, amount: number): boolean =>
   amount <= state.balance + state.overdraftLimit;
-const hasRoomFor = (state: Account, amount: number): boolean =>
-  Number.isSafeInteger(state.balance + amount);
+/** Money in transit keeps its room, so that it can always come back. */
+export const hasRoomFor = (state: Account, amount: number): boolean =>
+  Number.isSafeInteger(state.balance + state.inTransit + amount);
 
-const insufficientFunds = { insufficient_funds: 'The balance and overdraft do not cover this.' };
-const unsafeBalance = { unsafe_balance: 'The balance would be too large to count exactly.' };
+export const insufficientFunds = {
+  insufficient_funds: 'The balance and overdraft do not cover this.',
+};
+export const unsafeBalance = { unsafe_balance: 'The balance would be too large to count exactly.' };
 const newBalance = z.object({ balance: z.int() });
 
 export const openAccount = account.command('open', {
@@ -86,17 +107,4 @@ export const creditRefund = account.command('creditRefund', {
     hasRoomFor(state, data.amount) ? [{ type: 'RefundCredited', data }] : refuse('unsafe_balance'),
 });
 
-export const getAccount = account.query('getAccount', {
-  route: 'GET accounts/{id}',
-  summary: 'Read a wallet',
-  access: 'owner',
-  output: z.object({
-    id: z.string(),
-    version: z.int(),
-    ownerId: z.string().nullable(),
-    currency,
-    overdraftLimit: z.int(),
-    balance: z.int(),
-  }),
-  show: ({ id, version, acl, state }) => ({ id, version, ownerId: acl?.owner ?? null, ...state }),
-});
+export const accountSharing = sharing(account, 'accounts/{id}');

@@ -7,6 +7,9 @@ const kinds = {
   MoneyWithdrawn: 'withdrawal',
   PaymentDebited: 'payment',
   RefundCredited: 'refund',
+  TransferDebited: 'transferOut',
+  TransferCredited: 'transferIn',
+  TransferReturned: 'transferReturn',
 } as const;
 
 const line = z.object({
@@ -16,6 +19,7 @@ const line = z.object({
   amount: z.int().describe('Always positive: the kind gives the direction'),
   balance: z.int(),
   paymentId: z.string().optional(),
+  transferId: z.string().optional(),
 });
 
 export const statements = projection('statements', {
@@ -28,9 +32,13 @@ export const statements = projection('statements', {
     MoneyWithdrawn: (balance, { amount }) => balance - amount,
     PaymentDebited: (balance, { amount }) => balance - amount,
     RefundCredited: (balance, { amount }) => balance + amount,
+    TransferDebited: (balance, { amount }) => balance - amount,
+    TransferCredited: (balance, { amount }) => balance + amount,
+    TransferCleared: (balance) => balance,
+    TransferReturned: (balance, { amount }) => balance + amount,
   },
   entries(balance, event): Record<string, z.output<typeof line>> {
-    if (event.type === 'AccountOpened') return {};
+    if (event.type === 'AccountOpened' || event.type === 'TransferCleared') return {};
     const { type, version, occurredAt: at, data } = event;
     return { [sortable(version)]: { version, at, kind: kinds[type], ...data, balance } };
   },
@@ -42,6 +50,7 @@ export const getStatement = account.query('getStatement', {
   access: 'owner',
   input: paging,
   output: pageOf(line),
+  csv: { columns: Object.keys(line.shape) },
   show: ({ id }, page, { list }) =>
     list(statements, { ...page, partitions: [id], descending: true }),
 });
