@@ -1,8 +1,10 @@
 import { app } from '@azure/functions';
 import { guarded } from '../adapters/gateway/guarded-gateway.ts';
+import { httpWebhooks } from '../adapters/webhooks.ts';
 import { catalog } from '../domain/index.ts';
 import { park } from '../domain/operations/parking.ts';
 import { gateway, type Gateway } from '../domain/payments/gateway.ts';
+import { webhooks } from '../domain/travel/suppliers/webhooks.ts';
 import type { Issuer } from '../http/tokens.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import type { Bus } from '../kernel/ports/bus.ts';
@@ -45,6 +47,7 @@ export function registerFunctions(platform: Platform): void {
     park,
     provisions: [
       gateway.providedBy(guarded(platform.gateway, log)),
+      webhooks.providedBy(httpWebhooks({ hashKey, retryDelaysMs })),
       ...(platform.provisions ?? []),
     ],
     // Each of the saga's waits spans several queues, and should stay well inside its timeout.

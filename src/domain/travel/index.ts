@@ -5,14 +5,20 @@ import * as booking from './booking.ts';
 import * as cancellation from './cancellation.ts';
 import * as closedMonths from './closed-months.ts';
 import * as inventory from './inventory.ts';
+import * as offerList from './offer-list.ts';
 import * as offer from './offer.ts';
 import * as requestBooking from './request-booking.ts';
 import * as sagaRelays from './saga-relays.ts';
 import * as search from './search.ts';
 import * as settlement from './settlement.ts';
+import * as secrets from './suppliers/secrets.ts';
+import * as supplierViews from './suppliers/supplier-views.ts';
+import * as supplier from './suppliers/supplier.ts';
+import * as telling from './suppliers/telling.ts';
 
 export const travel = context('Travel', [
   offer,
+  offerList,
   inventory,
   availability,
   closedMonths,
@@ -23,4 +29,8 @@ export const travel = context('Travel', [
   settlement,
   bookingViews,
   cancellation,
+  supplier,
+  supplierViews,
+  secrets,
+  telling,
 ]);
