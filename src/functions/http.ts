@@ -1,11 +1,16 @@
 import { app } from '@azure/functions';
 import { createApi, methods } from '../http/api.ts';
+import { LiveQueries } from '../http/live/live-queries.ts';
 import type { Issuer } from '../http/tokens.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 
 /** One function for every route, so that routing, 404 and 405 are the same on every host. */
 export function registerHttp(kernel: Kernel, issuer: Issuer, hashKey: string): void {
-  const api = createApi(kernel, issuer, hashKey);
+  const live = new LiveQueries(kernel);
+  const api = createApi(kernel, issuer, hashKey, live);
+  app.hook.appTerminate(() => {
+    live.stop();
+  });
   app.http('http', {
     route: '{*path}',
     methods: [...methods],

@@ -7,6 +7,7 @@ import { UnavailableError } from '../kernel/support/errors.ts';
 import { record, SpanKind, traced } from '../kernel/telemetry.ts';
 import { commandRoute } from './command-route.ts';
 import { splitRoute, type Call, type Request, type Response } from './exchange.ts';
+import { LiveQueries } from './live/live-queries.ts';
 import { problem, Problem, refusalProblem } from './problems.ts';
 import { publicPages } from './public-pages.ts';
 import { queryRoute } from './query-route.ts';
@@ -28,6 +29,7 @@ export function createApi(
   kernel: Kernel,
   issuer: Issuer,
   hashKey: string,
+  live = new LiveQueries(kernel),
 ): (request: Request, hostTraceparent?: string) => Promise<Response> {
   const tokens = new Tokens(issuer);
   const router = createRouter({ ignoreTrailingSlash: true, maxParamLength: 1024 });
@@ -45,7 +47,7 @@ export function createApi(
       declared.kind === 'command'
         ? commandRoute(declared, kernel, hashKey)
         : declared.kind === 'query'
-          ? queryRoute(declared, kernel)
+          ? queryRoute(declared, kernel, live)
           : uploadRoute(declared, kernel);
     add(method, path, { access: declared.access, answer });
   }
@@ -61,7 +63,8 @@ export function createApi(
     const endpoint = found.store as Endpoint;
     if (endpoint.access === 'public') return endpoint.answer();
 
-    const caller = await tokens.callerOf(request.headers.get('authorization'), Date.now());
+    const authorization = request.headers.get('authorization');
+    const { caller, expiresAt } = await tokens.bearerOf(authorization, Date.now());
     if (endpoint.access === 'staff' && !caller.isStaff) {
       return problem('forbidden', 'Only staff may do this.');
     }
@@ -73,7 +76,7 @@ export function createApi(
     ) {
       throw refusalProblem({ code: 'not_found', detail: undefined });
     }
-    return endpoint.answer({ request, parameters, searchParameters, caller, trace });
+    return endpoint.answer({ request, parameters, searchParameters, caller, expiresAt, trace });
   }
 
   function failure(error: unknown, { correlationId }: Trace): Response {

@@ -24,6 +24,8 @@ export interface Call {
   readonly parameters: Readonly<Record<string, string | undefined>>;
   readonly searchParameters: Readonly<Record<string, unknown>>;
   readonly caller: Person;
+  /** When the caller's token expires. */
+  readonly expiresAt: number;
   readonly trace: Trace;
 }
 

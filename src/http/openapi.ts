@@ -7,6 +7,8 @@ import { commandHeaders, longestWaitSeconds } from './command-headers.ts';
 import { bodySchemaOf, isCreate, successStatusOf, type RoutedCommand } from './command-route.ts';
 import { tokenDescription, tokenHeader } from './consistency-token.ts';
 import { pathParametersOf, splitRoute } from './exchange.ts';
+import { eventStreamType } from './live/event-stream.ts';
+import { resumeHeader } from './live/live-queries.ts';
 import { problemDetails, statusOf } from './problems.ts';
 import { parameterSchema, routesOf, type DeclaredRoute } from './routes.ts';
 
@@ -149,9 +151,15 @@ function ofCommand(command: RoutedCommand): Particulars {
   };
 }
 
-function ofQuery({ route, input, output, csv }: Query): Particulars {
+function ofQuery({ route, input, output, csv, live }: Query): Particulars {
+  const isLive = live !== false;
   const content = {
     'application/json': { schema: jsonSchema(output, 'output') },
+    ...(isLive && {
+      [eventStreamType]: {
+        schema: { type: 'string', description: 'The same JSON as `data:`, now and at each change' },
+      },
+    }),
     ...(csv && {
       'text/csv': {
         schema: { type: 'string', description: `Every page: ${csv.columns.join(', ')}` },
@@ -159,9 +167,9 @@ function ofQuery({ route, input, output, csv }: Query): Particulars {
     }),
   };
   return {
-    parameters: [...inQueryString(route, input), header(tokenHeader, tokenDescription)],
+    parameters: [...inQueryString(route, input), header(tokenHeader, tokenDescription), ...(isLive ? [header(resumeHeader, 'Resumes an event stream: the value with this `id:` is not sent again.')] : [])],
     successes: { 200: { description: 'Found.', content } },
-    refusals: {},
+    refusals: isLive ? { overloaded: 'Too many event streams are open.' } : {},
   };
 }
 

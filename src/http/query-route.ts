@@ -5,18 +5,29 @@ import { Refusal } from '../kernel/slices/refusal.ts';
 import { positionsOf } from './consistency-token.ts';
 import { csvResponse, firstPage } from './csv.ts';
 import { accepts, json, type Call, type Response } from './exchange.ts';
+import { eventStreamType } from './live/event-stream.ts';
+import type { LiveQueries } from './live/live-queries.ts';
 import { refusalProblem, validated } from './problems.ts';
 
-export function queryRoute(query: Query, kernel: Kernel): (call: Call) => Promise<Response> {
-  return async ({ request, parameters, searchParameters, caller }) => {
+export function queryRoute(query: Query, kernel: Kernel, live: LiveQueries): (call: Call) => Promise<Response> {
+  return async (call) => {
+    const { request, parameters, searchParameters, caller } = call;
     const input = validated(query.input, { ...searchParameters, ...parameters });
-    const tools = { ...kernel.readerShowing(positionsOf(request)), caller, now: Date.now() };
+    const positions = positionsOf(request);
+    const tools = { ...kernel.readerShowing(positions), caller, now: Date.now() };
     const show = async (page?: object): Promise<unknown> => {
       const shown = await query.show({ ...input, ...page }, tools);
       if (shown instanceof Refusal) throw refusalProblem(shown, query.refusals);
       return shown;
     };
 
+    if (query.live !== false && accepts(request, eventStreamType)) {
+      const isHead = request.method === 'HEAD';
+      // A plain read brings the views up to the positions, and they never go back.
+      if (isHead || positions.length > 0) await show();
+      const body = isHead ? undefined : await live.open(query, input, call);
+      return { status: 200, headers: { 'content-type': eventStreamType }, body };
+    }
     if (query.csv && accepts(request, 'text/csv')) {
       const list = show as (page: object) => Promise<Page<unknown>>;
       return csvResponse(query, await list(firstPage), (cursor) => list({ ...firstPage, cursor }));

@@ -14,13 +14,18 @@ export function remoteIssuer(issuer: string, audience: string, keysUrl: string):
   return { issuer, audience, keys: createRemoteJWKSet(new URL(keysUrl)) };
 }
 
+interface Bearer {
+  readonly caller: Person;
+  readonly expiresAt: number;
+}
+
 /** Bounds how long a token outlives the withdrawal of its signing key. */
 const longestTrustMs = 5 * 60_000;
 const cachedCharacters = 8_000_000;
 
 export class Tokens {
   // Checking a signature costs more than the rest of a command.
-  readonly #verified = new LRUCache<string, { caller: Person; until: number }>({
+  readonly #verified = new LRUCache<string, Bearer & { until: number }>({
     maxSize: cachedCharacters,
     sizeCalculation: (_, header) => header.length,
   });
@@ -30,12 +35,12 @@ export class Tokens {
     this.#issuer = issuer;
   }
 
-  callerOf(authorization: string | null, now: number): Person | Promise<Person> {
+  bearerOf(authorization: string | null, now: number): Bearer | Promise<Bearer> {
     const known = authorization === null ? undefined : this.#verified.get(authorization);
-    return known && now < known.until ? known.caller : this.#verify(authorization ?? '', now);
+    return known && now < known.until ? known : this.#verify(authorization ?? '', now);
   }
 
-  async #verify(authorization: string, now: number): Promise<Person> {
+  async #verify(authorization: string, now: number): Promise<Bearer> {
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
     if (!token) throw unauthenticated('Send "Authorization: Bearer <token>".');
     const { issuer, audience } = this.#issuer;
@@ -48,11 +53,10 @@ export class Tokens {
     const { sub, roles, exp = 0 } = payload;
     if (typeof sub !== 'string' || sub === '') throw unauthenticated('The token has no "sub".');
     const caller = person(sub, [roles].flat().includes('operator'));
-    this.#verified.set(authorization, {
-      caller,
-      until: Math.min(exp * 1000, now + longestTrustMs),
-    });
-    return caller;
+    const expiresAt = exp * 1000;
+    const bearer = { caller, expiresAt, until: Math.min(expiresAt, now + longestTrustMs) };
+    this.#verified.set(authorization, bearer);
+    return bearer;
   }
 
   /** An issuer that cannot be reached is our outage, not the caller's bad token. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { isVisible, type Person, type Route } from './access.ts';
+import { isVisible, type Access, type Person, type Route } from './access.ts';
 import type { Aggregate, Stream } from './aggregate.ts';
-import type { EventSchemas } from './events.ts';
+import type { Acl, EventSchemas } from './events.ts';
 import { streamId } from './ids.ts';
 import { allPages, type Page } from './paging.ts';
 import { kernelRefusal, Refusal } from './refusal.ts';
@@ -39,11 +39,14 @@ export interface StreamQuerySpec<State, Input extends z.ZodObject, Output extend
   ): Answer<Output> | Promise<Answer<Output>>;
 }
 
+type Admits = (acl: Acl | null, access: Access) => boolean;
+
 export interface Query extends Route, Shapes<z.ZodObject, z.ZodType> {
   readonly kind: 'query';
   readonly name: string;
   readonly input: z.ZodObject;
-  show(input: Record<string, unknown>, tools: QueryTools): Promise<unknown>;
+  /** `admits` takes over the check of a stream's ACL, for one who shows the result to many. */
+  show(input: Record<string, unknown>, tools: QueryTools, admits?: Admits): Promise<unknown>;
 }
 
 /** A query of views or of several streams. It must itself leave out what is not the caller's. */
@@ -64,9 +67,9 @@ export function streamQuery<State, Input extends z.ZodObject, Output extends z.Z
     kind: 'query',
     name,
     input: (spec.input ?? z.object({})).safeExtend({ id: streamId }),
-    async show(input, tools) {
+    async show(input, tools, admits = (acl, access) => isVisible(acl, tools.caller, access)) {
       const stream = await tools.read(of, String(input.id));
-      return isVisible(stream.acl, tools.caller, spec.access)
+      return admits(stream.acl, spec.access)
         ? spec.show(stream, input as z.output<Input>, tools)
         : kernelRefusal('not_found');
     },

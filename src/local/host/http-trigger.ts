@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { pipeline } from 'node:stream';
 import type { Invoker } from './invocation.ts';
 import { LightRequest } from './light-request.ts';
 import type { RegisteredFunction } from './registrations.ts';
+import { streamBody } from './streamed-body.ts';
 
 const lingerMs = 2000;
 
@@ -54,8 +54,7 @@ export async function listen(
     for (const name in headers) response.setHeader(name, headers[name] ?? '');
     if (invoker.signal.aborted) response.setHeader('connection', 'close');
     if (typeof body !== 'object' || body instanceof Uint8Array) response.end(body);
-    // A failure halfway breaks the connection, which is all that can tell the client.
-    else pipeline(body, response, () => undefined);
+    else void streamBody(body, response, invoker.signal);
   }
 
   const server = createServer((incoming, response) => void answer(incoming, response));
