@@ -16,7 +16,7 @@ import { Tokens, type Issuer } from './tokens.ts';
 import { uploadRoute } from './upload-route.ts';
 
 type Handling =
-  | { readonly access: 'public'; answer(): Response | Promise<Response> }
+  | { readonly access: 'public'; answer(request: Request): Response | Promise<Response> }
   | { readonly access: Access; answer(call: Call): Promise<Response> };
 
 type Endpoint = Handling & { readonly route: string };
@@ -61,7 +61,7 @@ export function createApi(
 
   async function answer(request: Request, found: Found, trace: Trace): Promise<Response> {
     const endpoint = found.store as Endpoint;
-    if (endpoint.access === 'public') return endpoint.answer();
+    if (endpoint.access === 'public') return endpoint.answer(request);
 
     const authorization = request.headers.get('authorization');
     const { caller, expiresAt } = await tokens.bearerOf(authorization, Date.now());

@@ -167,7 +167,18 @@ function ofQuery({ route, input, output, csv, live }: Query): Particulars {
     }),
   };
   return {
-    parameters: [...inQueryString(route, input), header(tokenHeader, tokenDescription), ...(isLive ? [header(resumeHeader, 'Resumes an event stream: the value with this `id:` is not sent again.')] : [])],
+    parameters: [
+      ...inQueryString(route, input),
+      header(tokenHeader, tokenDescription),
+      ...(isLive
+        ? [
+            header(
+              resumeHeader,
+              'Resumes an event stream: the value with this `id:` is not sent again.',
+            ),
+          ]
+        : []),
+    ],
     successes: { 200: { description: 'Found.', content } },
     refusals: isLive ? { overloaded: 'Too many event streams are open.' } : {},
   };

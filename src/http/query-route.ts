@@ -9,7 +9,11 @@ import { eventStreamType } from './live/event-stream.ts';
 import type { LiveQueries } from './live/live-queries.ts';
 import { refusalProblem, validated } from './problems.ts';
 
-export function queryRoute(query: Query, kernel: Kernel, live: LiveQueries): (call: Call) => Promise<Response> {
+export function queryRoute(
+  query: Query,
+  kernel: Kernel,
+  live: LiveQueries,
+): (call: Call) => Promise<Response> {
   return async (call) => {
     const { request, parameters, searchParameters, caller } = call;
     const input = validated(query.input, { ...searchParameters, ...parameters });

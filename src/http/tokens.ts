@@ -8,6 +8,8 @@ export interface Issuer {
   readonly issuer: string;
   readonly audience: string;
   readonly keys: JWTVerifyGetKey;
+  /** How the console signs people in with this issuer. */
+  readonly console?: { readonly clientId: string; readonly scope: string } | undefined;
 }
 
 export function remoteIssuer(issuer: string, audience: string, keysUrl: string): Issuer {

@@ -53,6 +53,10 @@ export function recording(
       note(1);
       return reader.reveal(ref, schema);
     },
+    lookUp(of, text, page) {
+      note(1);
+      return reader.lookUp(of, text, page);
+    },
     system: {
       ...system,
       events(category, id, after, limit) {
