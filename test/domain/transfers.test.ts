@@ -175,23 +175,28 @@ describe('on two instances', () => {
     );
   }
 
-  const crashes = [1, 2, 3, 4].flatMap((write) => [
-    { when: 'before', write, fault: outage },
-    { when: 'after', write, fault: lostReply },
-  ]);
-
-  it.each(crashes)('a crash $when write $write changes no outcome', async ({ write, fault }) => {
-    for (const { held, balances, status } of [
-      { held: 1, balances: [40, 61], status: 'completed' },
-      { held: most, balances: [100, most], status: 'failed' },
-    ]) {
-      const { one, other, handleAll, books } = await start([100, held], [[0, 1, 60]]);
-      crashAt(one, write, fault);
-      expect(await handleAll(one)).toMatchObject([{ status: 'rejected' }]);
-      await handleAll(other);
-      expect(await books()).toEqual({ balances, inTransit: [], statuses: [status] });
-    }
-  });
+  it.each([
+    { held: 1, balances: [40, 61], status: 'completed' },
+    { held: most, balances: [100, most], status: 'failed' },
+  ])(
+    'a transfer ends $status after a crash before or after any write',
+    async ({ held, balances, status }) => {
+      async function survive(write: number, fault: typeof outage) {
+        const { one, other, handleAll, books } = await start([100, held], [[0, 1, 60]]);
+        crashAt(one, write, fault);
+        expect(await handleAll(one)).toMatchObject([{ status: 'rejected' }]);
+        await handleAll(other);
+        expect(await books(), `${fault.name} at write ${write}`).toEqual({
+          balances,
+          inTransit: [],
+          statuses: [status],
+        });
+      }
+      await Promise.all(
+        [1, 2, 3, 4].flatMap((write) => [survive(write, outage), survive(write, lostReply)]),
+      );
+    },
+  );
 
   it('a refused credit comes back to a sender that has filled up meanwhile', async () => {
     const { one, other, handleAll, books } = await start([100, most], [[0, 1, 60]]);
