@@ -56,7 +56,7 @@ describe('bad input writes nothing, and', () => {
   });
 
   it.each([
-    ['empty', ''],
+    ['blank', ' '],
     ['cut short', '{"currency":'],
     ['not text', new Uint8Array([0xff, 0xfe, 0])],
     ['nested 30,000 deep', '['.repeat(30_000) + ']'.repeat(30_000)],

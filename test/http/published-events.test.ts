@@ -14,8 +14,8 @@ interface Envelope {
 
 const envelopes = ({ sent }: SqliteSystem) =>
   sent
-    .map(({ body }) => JSON.parse(body) as Envelope)
-    .filter((envelope) => 'eventType' in envelope);
+    .filter(({ properties }) => properties.audience === '*')
+    .map(({ body }) => JSON.parse(body) as Envelope);
 
 describe('what other systems see on the topic', () => {
   let system: SqliteSystem;

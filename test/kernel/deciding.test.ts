@@ -21,7 +21,12 @@ describe('an accepted command', () => {
       category: 'tally',
       aggregateId: 't',
       occurredAt: '1970-01-02T00:00:00.000Z',
-      metadata: { ...traced, actor: 'person:operator-1', acl: { owner: 'customer-1' } },
+      metadata: {
+        ...traced,
+        actor: 'person:operator-1',
+        acl: { owner: 'customer-1' },
+        staffAction: { command: 'tally.add' },
+      },
     };
     expect(stored.slice(1)).toEqual([
       { ...shared, version: 2, data: { amount: 5 } },

@@ -1,4 +1,4 @@
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../src/adapters/sqlite/index.ts';
 import type { DeadLetter, Delivery } from '../../src/kernel/consuming/deliveries.ts';
 import { catalogOf } from '../../src/kernel/index.ts';
@@ -23,6 +23,15 @@ export const keyed = (commandId: string, fingerprint = 'request-1') => ({
 
 export function times<Value>(count: number, make: (index: number) => Value): Value[] {
   return Array.from({ length: count }, (_, index) => make(index));
+}
+
+/** Moves the date on, for the rest of the test. */
+export function skipAhead(ms: number) {
+  if (!vi.isFakeTimers()) {
+    vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true, advanceTimeDelta: 1 });
+    onTestFinished(() => void vi.useRealTimers());
+  }
+  vi.setSystemTime(Date.now() + ms);
 }
 
 export function deliveryOf({ messageId, properties, body }: Message, deliveryCount = 1): Delivery {
@@ -62,8 +71,49 @@ export function instanceOn(
   });
   let cursor: string | undefined;
 
+  let delivered = 0;
+  const waiting: Message[] = [];
+  const { subscriptions } = topologyOf(kernel.catalog);
+
+  /** Publishes what this instance has not yet seen of the feed, and gives the messages. */
+  async function publish() {
+    const start = watch.sent.length;
+    for (;;) {
+      const page = await shared.store.feed('events', cursor, 1000);
+      if (page.items.length === 0) return watch.sent.slice(start);
+      await kernel.publish(page.items);
+      cursor = page.cursor;
+    }
+  }
+
+  async function deliver(message: Message) {
+    const matches = (rule: object) =>
+      Object.entries(rule).every(([name, value]) => message.properties[name] === value);
+    for (const { name, rules } of subscriptions) {
+      const consumer = kernel.catalog.consumers.get(name);
+      if (consumer && Object.values(rules).some(matches))
+        await kernel.onEvent(consumer, deliveryOf(message));
+    }
+  }
+
+  /** Publishes and delivers until nothing is due, and gives the messages that are for later. */
+  async function settle() {
+    for (;;) {
+      await publish();
+      waiting.push(...watch.sent.slice(delivered));
+      delivered = watch.sent.length;
+      const due = waiting.findIndex(({ deliverAt = 0 }) => deliverAt <= Date.now());
+      if (due < 0) return waiting;
+      for (const message of waiting.splice(due, 1)) await deliver(message);
+    }
+  }
+
   return {
     ...watch,
+    store,
+    publish,
+    deliver,
+    settle,
     kernel,
     logged,
     parked,
@@ -76,16 +126,6 @@ export function instanceOn(
       const input = command.input.parse(unparsed);
       const now = Date.now();
       return kernel.execute({ command, id, input, caller: customer, trace, now, ...more });
-    },
-    /** Publishes what this instance has not yet seen of the feed, and gives the messages. */
-    async publish() {
-      const start = watch.sent.length;
-      for (;;) {
-        const page = await shared.store.feed('events', cursor, 1000);
-        if (page.items.length === 0) return watch.sent.slice(start);
-        await kernel.publish(page.items);
-        cursor = page.cursor;
-      }
     },
   };
 }

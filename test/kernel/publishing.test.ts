@@ -63,7 +63,7 @@ describe('the outbox', () => {
     expect((await bus.backlog('ledger')).count).toBe(3);
   });
 
-  it('reaches a projection by category, and a processor by event type', async () => {
+  it('reaches each consumer with the types that it handles', async () => {
     const onNotes = processor('on-notes', { source: tally, on: { Noted: () => {} } });
     const catalog = catalogOf([tallies, context('Notes', [{ onNotes }])]);
     const { one } = startInstances({ catalog });
@@ -71,7 +71,7 @@ describe('the outbox', () => {
     await one.run(note, 't', { text: 'a' });
     await one.publish();
     expect(await one.kernel.reader.system.backlogs()).toMatchObject([
-      { name: 'ledger', count: 2 },
+      { name: 'ledger', count: 1 },
       { name: 'on-notes', count: 1 },
       { name: 'commands', count: 0 },
       { name: 'dead-letters', count: 0 },

@@ -68,7 +68,8 @@ test('the timers report the outbox and stuck bookings', async () => {
   vi.setSystemTime(Date.now() + 90_000);
 
   const binding = { taskHubName: 'test', creationUrls: {}, managementUrls: {} };
-  for (const timer of collectRegistrations(() => registerTimers(kernel, 1000)).functions) {
+  const { functions } = collectRegistrations(() => registerTimers(kernel, 1000));
+  for (const timer of functions.filter(({ name }) => /lag|sweep/.test(name))) {
     await timer.handler(
       {},
       { functionName: timer.name, options: timer, extraInputs: { get: () => binding } },

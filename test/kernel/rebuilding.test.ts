@@ -1,0 +1,233 @@
+import { beforeEach, describe, expect, it, vi } from 'vitest';
+import * as rebuilds from '../../src/domain/operations/rebuilds.ts';
+import {
+  allViews,
+  catalogOf,
+  context,
+  generations,
+  projection,
+  type Projection,
+} from '../../src/kernel/index.ts';
+import { allKeys } from '../../src/kernel/support/delete-items.ts';
+import { service } from '../../src/kernel/testing.ts';
+import { skipAhead, startInstances, times, trace, type Instance } from './instances.ts';
+import { add, ledger, onOpened, open, tally } from './tally.ts';
+import { outage, precededBy } from './watched-ports.ts';
+
+/** Leases and stretches run on this clock, which moves only when a test or a page of the feed says. */
+let clock = 0;
+beforeEach(() => {
+  const spy = vi.spyOn(performance, 'now').mockImplementation(() => clock + 1);
+  return () => spy.mockRestore();
+});
+const slowly = precededBy(async () => (clock += 1000));
+
+const catalogWith = (...declared: object[]) =>
+  catalogOf([context('Test', [{ tally, open, add }, rebuilds, declared])]);
+
+const fillOutdated = ({ kernel }: Instance) =>
+  rebuilds.fillOutdatedViews(
+    kernel.actor('test', { ...trace, causationId: String(Math.random()) }),
+  );
+const rebuild = ({ run }: Instance, batchSize = 3) =>
+  run(
+    rebuilds.rebuildProjection,
+    allViews,
+    { name: 'ledger', batchSize },
+    { caller: service('test') },
+  );
+const stateOf = async ({ kernel }: Instance) =>
+  (await kernel.reader.read(generations, allViews)).state.ledger;
+
+async function shown({ kernel: { reader } }: Instance, view: Projection = ledger) {
+  const { items } = await reader.list(view, { partitions: ['all'], limit: 200 });
+  return { items, totals: Object.fromEntries(await reader.totals(view, ['all'])) };
+}
+
+/** Five tallies of two additions each, all projected. */
+async function startWithHistory(...more: object[]) {
+  const system = startInstances({ catalog: catalogWith(ledger, ...more) });
+  const { one } = system;
+  one.onNext('feed events', slowly, Infinity);
+  await fillOutdated(one);
+  for (const id of times(5, (n) => `t${n}`)) {
+    await one.run(open, id, {});
+    await one.run(add, id, { amounts: [1, 2] });
+  }
+  await one.settle();
+  const rowsIn = (generation: number) =>
+    system.store.range('views', `ledger.${generation}:all`, { ...allKeys, limit: 1000 });
+  return { ...system, rowsIn };
+}
+
+describe('a rebuild', () => {
+  it('mends a damaged view, reports progress, runs no processor, and clears the old copy later', async () => {
+    const opened = vi.fn();
+    const { one, store, rowsIn, events } = await startWithHistory(onOpened(opened));
+    const whole = await shown(one);
+    await store.write('views', 'ledger.1:all', [{ op: 'delete', key: 'row.tally.t1' }]);
+
+    await rebuild(one);
+    expect(await stateOf(one)).toMatchObject({
+      live: { generation: 1 },
+      building: { generation: 2 },
+    });
+    await one.settle();
+
+    expect(await shown(one)).toEqual(whole);
+    expect((await stateOf(one))?.building).toBeUndefined();
+    const advances = (await events(allViews, 'generations')).filter(
+      ({ type }) => type === 'RebuildAdvanced',
+    );
+    expect(advances[0]?.data).toMatchObject({
+      walked: 6,
+      remaining: expect.toSatisfy((n) => n > 5),
+    });
+    expect(opened).toHaveBeenCalledTimes(5);
+    expect(await rowsIn(1)).not.toEqual([]);
+    skipAhead(60_000);
+    await one.settle();
+    expect([await rowsIn(1), await shown(one)]).toEqual([[], whole]);
+  });
+
+  it('never shows less, and misses no write of an instance that has not heard of it', async () => {
+    const { one, other, fresh } = await startWithHistory();
+    await other.publish();
+    await shown(other);
+    let added = 0;
+    let lines = 0;
+    const writeAndRead = async () => {
+      if (added < 6) {
+        await other.run(add, `t${added++ % 5}`, { amounts: [10] });
+        for (const message of await other.publish()) {
+          if (message.properties.category === 'tally') await other.deliver(message);
+        }
+      }
+      for (const reader of [one, other]) {
+        const { length } = (await shown(reader)).items;
+        expect(length).toBeGreaterThanOrEqual(lines);
+        lines = length;
+      }
+      clock += 400;
+    };
+    await rebuild(one, 10_000);
+    one.onNext('feed events', precededBy(writeAndRead), Infinity);
+    // Only the rebuild is delivered here, so the walk and `other` must do it all between them.
+    while ((await stateOf(one))?.building) {
+      for (const message of await one.publish()) {
+        if (message.properties.category === 'generations') await one.deliver(message);
+      }
+    }
+
+    expect(await stateOf(one)).toMatchObject({ live: { generation: 2 } });
+    const { items, totals } = await shown(fresh());
+    expect([items.length, totals]).toEqual([
+      5 + 10 + added,
+      { odd: { streams: 5, total: 15 + 10 * added } },
+    ]);
+  });
+
+  it('resumes from its last stretch after a crash', async () => {
+    const { one, fresh } = await startWithHistory();
+    const whole = await shown(one);
+    await rebuild(one);
+    for (const message of await one.publish()) await one.deliver(message);
+    one.onNext('write views', outage, Infinity);
+    await expect(one.settle()).rejects.toThrow('refused');
+    const { cursor } = (await stateOf(one))?.building ?? {};
+
+    const restarted = fresh();
+    restarted.onNext('feed events', slowly, Infinity);
+    const feed = vi.spyOn(restarted.store, 'feed');
+    await restarted.settle();
+    expect(cursor).toBeDefined();
+    expect(feed.mock.calls[0]?.[1]).toBe(cursor);
+    expect([(await stateOf(restarted))?.live.generation, await shown(restarted)]).toEqual([
+      2,
+      whole,
+    ]);
+  });
+
+  it('starts afresh when it is asked for again, and clears what it abandons', async () => {
+    const { one, rowsIn } = await startWithHistory();
+    const whole = await shown(one);
+    await rebuild(one);
+    for (const message of await one.publish()) await one.deliver(message);
+    expect(await rowsIn(2)).not.toEqual([]);
+    await rebuild(one);
+    await one.settle();
+    skipAhead(60_000);
+    await one.settle();
+    expect([await rowsIn(1), await rowsIn(2), await shown(one)]).toEqual([[], [], whole]);
+  });
+});
+
+describe('after a deploy', () => {
+  const inWords = (name: string, version: number) =>
+    projection(name, {
+      source: tally,
+      version,
+      partitions: () => ['all'],
+      initial: [] as number[],
+      evolve: { Added: (amounts, { amount }) => [...amounts, amount] },
+      rows: (amounts, { id }) => ({ [`tally.${id}`]: amounts.join('+') }),
+    });
+
+  it('an unchanged projection is left alone, and a new one fills itself', async () => {
+    const { one, fresh } = await startWithHistory();
+    await one.publish();
+    await fillOutdated(one);
+    expect(await one.publish()).toEqual([]);
+
+    const words = inWords('words', 1);
+    const deployed = fresh({ catalog: catalogWith(ledger, words) });
+    deployed.onNext('feed events', slowly, Infinity);
+    await deployed.publish();
+    deployed.sent.length = 0;
+    await fillOutdated(deployed);
+    await deployed.settle();
+    expect((await shown(deployed, words)).items).toEqual(times(5, () => '1+2'));
+  });
+
+  it('a changed one keeps the old copy current until its own is built', async () => {
+    const { one, fresh } = await startWithHistory();
+    const changed = inWords('ledger', 2);
+    const deployed = fresh({ catalog: catalogWith(changed) });
+    deployed.onNext('feed events', slowly, Infinity);
+    await deployed.publish();
+    await fillOutdated(deployed);
+    await deployed.run(add, 't0', { amounts: [4] });
+    const added = (await deployed.publish()).at(-1);
+    if (!added) throw new Error('Nothing was published.');
+
+    clock += 1000;
+    await expect(one.deliver(added)).rejects.toThrow('A newer version of "ledger"');
+    await deployed.deliver(added);
+    expect((await shown(deployed, changed)).items).toEqual(
+      expect.arrayContaining(['1+2+4', { id: 't1', total: 3 }]),
+    );
+    await deployed.settle();
+    expect(await shown(deployed, changed)).toEqual({
+      items: ['1+2+4', ...times(4, () => '1+2')],
+      totals: {},
+    });
+  });
+});
+
+describe('a reader that has seen a write', () => {
+  it('finds it in a view before it is delivered, even behind events that the view ignores', async () => {
+    const { one } = await startWithHistory();
+    await one.run(add, 't0', { amounts: [4] });
+    await one.run(open, 't0', {}, { caller: service('test'), key: { commandId: 'refused' } });
+    const total = async (version: number, category = 'tally') =>
+      (
+        await one.kernel.readerShowing([{ category, id: 't0', version }]).totals(ledger, ['all'])
+      ).get('odd')?.total;
+
+    expect([await total(3), await total(5, 'other'), await total(5), await total(99)]).toEqual([
+      15, 15, 19, 19,
+    ]);
+    await one.settle();
+    expect((await shown(one)).totals).toEqual({ odd: { streams: 5, total: 19 } });
+  });
+});
