@@ -18,6 +18,7 @@ const statuses: Readonly<Record<string, number>> = {
   version_mismatch: 412,
   too_large: 413,
   unsupported_media_type: 415,
+  rate_limited: 429,
   internal: 500,
   overloaded: 503,
   unavailable: 503,
@@ -73,7 +74,7 @@ export function problem(code: string, detail: string, { errors, headers }: Extra
   };
   return json(status, body, {
     'content-type': 'application/problem+json',
-    ...(status === 503 && { 'retry-after': '1' }),
+    ...((status === 503 || status === 429) && { 'retry-after': '1' }),
     ...headers,
   });
 }

@@ -35,4 +35,4 @@ export type { Actor, Reader } from './slices/tools.ts';
 export { upload } from './slices/upload.ts';
 export { digest } from './support/digest.ts';
 export { classifications, PermanentError, UnavailableError } from './support/errors.ts';
-export { allViews, generations, type ViewState } from './views/generations.ts';
+export { allViews, generations, isFilled, type ViewState } from './views/generations.ts';

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { aggregate } from '../slices/aggregate.ts';
+import type { Projection } from '../slices/projection.ts';
+import type { Reader } from '../slices/tools.ts';
 
 /** A copy of a view, and the version of the projection that it is for. */
 const copy = z.object({ generation: z.int(), version: z.int() });
@@ -10,7 +12,8 @@ type Copy = z.output<typeof copy>;
 
 export interface ViewState {
   readonly live: Copy;
-  /** A new projection has nothing to show meanwhile, so for that one it is the live generation. */
+  /** The live copy has not yet been given the history from before it. */
+  readonly isPartial?: true;
   readonly building?: Copy & z.output<typeof progress> & { batchSize: number; startedAt: string };
   /** The generation that was live before, and when it ceased to be. */
   readonly retired?: { readonly generation: number; readonly at: string };
@@ -45,7 +48,13 @@ export const generations = aggregate('generations', {
       ),
     RebuildStarted(views, { view, generation, version, batchSize }, { occurredAt: startedAt }) {
       const building = { generation, version, batchSize, startedAt, walked: 0, remaining: 0 };
-      return { ...views, [view]: { live: { generation, version }, ...views[view], building } };
+      return {
+        ...views,
+        [view]: {
+          ...(views[view] ?? { live: { generation, version }, isPartial: true }),
+          building,
+        },
+      };
     },
     RebuildAdvanced(views, { view, walked, remaining, cursor }) {
       const state = views[view];
@@ -64,3 +73,9 @@ export const generations = aggregate('generations', {
     },
   },
 });
+
+/** False while a new projection is still filling itself, and would give too small a total. */
+export async function isFilled({ read, system }: Reader, { name }: Projection): Promise<boolean> {
+  const state = (await read(generations, allViews)).state[name];
+  return state ? !state.isPartial : system.isEmpty();
+}
