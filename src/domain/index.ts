@@ -1,8 +1,9 @@
 import { catalogOf } from '../kernel/index.ts';
 import { accounts } from './accounts/index.ts';
+import { eventManagement } from './event-management/index.ts';
 import { operations } from './operations/index.ts';
 import { payments } from './payments/index.ts';
 import { people } from './people/index.ts';
 import { travel } from './travel/index.ts';
 
-export const catalog = catalogOf([accounts, travel, payments, people, operations]);
+export const catalog = catalogOf([accounts, travel, payments, eventManagement, people, operations]);

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import {
+  paging,
+  readerPartition,
+  refuse,
+  streamId,
+  type Projection,
+  type Reader,
+} from '../../kernel/index.ts';
+import { details, orgEvent, type OrgEvent } from './org-event.ts';
+
+type Paging = z.output<typeof paging>;
+
+interface Page<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+/** A list of things that belong to events, each shown in the light of its event as that is now. */
+interface Listing<Row, Item> {
+  readonly view: Projection<Row>;
+  eventIdOf(row: Row): string;
+  show(row: Row, event: OrgEvent, tools: Reader): Item | Promise<Item>;
+}
+
+export const pagingWithinEvent = paging.extend({ eventId: streamId });
+export const eventSummary = details.omit({ capacity: true });
+
+export const partitionOf = (orgEventId: string): string => `event-${orgEventId}`;
+
+export async function listWithinEvent<Row, Item>(
+  listing: Listing<Row, Item>,
+  eventId: string,
+  selection: Paging & { partitions: string[]; prefix: string },
+  tools: Reader,
+): Promise<Page<Item> | ReturnType<typeof refuse>> {
+  if (!(await tools.recall(orgEvent, eventId)).acl) return refuse('not_found');
+  return shown(listing, await tools.list(listing.view, selection), tools);
+}
+
+/** The rows under `own.` in a person's partition. */
+export async function listOwn<Row, Item>(
+  listing: Listing<Row, Item>,
+  page: Paging & { descending?: true },
+  tools: Reader & { caller: { sub: string } },
+): Promise<Page<Item>> {
+  const selection = { ...page, partitions: [readerPartition(tools.caller.sub)], prefix: 'own.' };
+  return shown(listing, await tools.list(listing.view, selection), tools);
+}
+
+/** Events are read after the rows, so that none is older than a row that refers to it. */
+async function shown<Row, Item>(
+  listing: Listing<Row, Item>,
+  { items: rows, next }: Page<Row>,
+  tools: Reader,
+): Promise<Page<Item>> {
+  const events = new Map<string, Promise<{ state: OrgEvent }>>();
+  const items = rows.map(async (row) => {
+    const id = listing.eventIdOf(row);
+    const event = events.get(id) ?? tools.read(orgEvent, id);
+    events.set(id, event);
+    return listing.show(row, (await event).state, tools);
+  });
+  return { items: await Promise.all(items), next };
+}

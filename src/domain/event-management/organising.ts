@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { refuse } from '../../kernel/index.ts';
+import { timeZone } from '../shared/dates.ts';
+import { text } from '../shared/text.ts';
+import { announcement, closures, orgEvent, promotions } from './org-event.ts';
+import { endsAfterStart, instant, isEmpty, mustEndAfterStart } from './period.ts';
+
+const fields = z.strictObject({
+  title: text(200),
+  location: text(200),
+  timeZone,
+  startsAt: instant,
+  endsAt: instant.meta({ example: '2030-06-01T17:00:00+01:00' }),
+  capacity: z.int().nonnegative().meta({ example: 100 }),
+});
+
+export const createEvent = orgEvent.command('create', {
+  route: 'POST events',
+  summary: 'Create an event',
+  access: 'staff',
+  input: fields.check(endsAfterStart),
+  creates: 'always',
+  owner: () => null,
+  decide(_, input, { id, caller }) {
+    const created = announcement(id, { ...input, status: 'scheduled' });
+    const organizerId = caller.sub ?? caller.actor;
+    return [{ type: 'EventCreated', data: { ...created, organizerId } }];
+  },
+});
+
+export const updateEvent = orgEvent.command('update', {
+  route: 'PATCH events/{id}',
+  summary: 'Change an event. More capacity seats people from the waitlist',
+  access: 'staff',
+  input: fields.partial().check(endsAfterStart),
+  refusals: {
+    event_cancelled: closures.event_cancelled,
+    ends_before_start: mustEndAfterStart,
+    capacity_below_registered: 'More people than this are already registered.',
+  },
+  decide(before, changes, { id, now }) {
+    if (before.status === 'cancelled') return refuse('event_cancelled');
+    const after = { ...before, ...changes };
+    if (isEmpty(after)) return refuse('ends_before_start');
+    const { registered } = before.seating;
+    if (after.capacity < registered) {
+      return refuse('capacity_below_registered', `${registered} are already registered.`);
+    }
+    const changed = fields.keyof().options.filter((field) => after[field] !== before[field]);
+    if (changed.length === 0) return [];
+    return [
+      { type: 'EventUpdated', data: { ...announcement(id, after), changed } },
+      ...promotions(id, after, now),
+    ];
+  },
+});
+
+export const cancelEvent = orgEvent.command('cancel', {
+  route: 'POST events/{id}/cancellation',
+  summary: 'Cancel an event, with its registrations, sessions and shifts',
+  access: 'staff',
+  input: z.strictObject({ reason: text(500).optional() }),
+  decide: ({ status }, { reason }, { id }) =>
+    status === 'cancelled' ? [] : [{ type: 'EventCancelled', data: { orgEventId: id, reason } }],
+});

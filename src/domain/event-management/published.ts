@@ -1,0 +1,2 @@
+export { orgEvent } from './org-event.ts';
+export { registration } from './registration.ts';

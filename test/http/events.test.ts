@@ -1,0 +1,228 @@
+import { describe, expect, it } from 'vitest';
+import { accepted, expectProblem, type Client, type Page } from '../support/client.ts';
+import { startOnSqlite, type SqliteSystem } from '../support/on-sqlite.ts';
+import { setUpOnce } from '../support/shared-set-up.ts';
+import { storedItems, until } from '../support/system.ts';
+
+let system: SqliteSystem;
+setUpOnce(async (defer) => void (system = await startOnSqlite({}, defer)));
+
+const at = (hour: number) => `2999-06-01T${String(hour).padStart(2, '0')}:00:00Z`;
+const fromNow = (ms: number) => new Date(Date.now() + ms).toISOString();
+const numbers = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
+const attendee = (number: number) => ({
+  name: `Attendee ${number}`,
+  email: `attendee-${number}@example.com`,
+});
+
+let eventCount = 0;
+async function createEvent(fields: object = {}) {
+  const id = `event-${++eventCount}`;
+  const times = { timeZone: 'Europe/Lisbon', startsAt: at(8), endsAt: at(18) };
+  const body = { id, title: 'Summit', location: `Venue ${id}`, ...times, capacity: 2, ...fields };
+  await accepted(system.staff.post('/events', body));
+  const path = `/events/${id}`;
+  const list = `${path}/registrations`;
+  return {
+    id,
+    path,
+    list,
+    read: () => system.customer.read(path),
+    change: (changes: object) => system.staff.send(`PATCH ${path}`, JSON.stringify(changes)),
+    cancel: () => accepted(system.staff.post(`${path}/cancellation`, {})),
+    register: (number: number, by: Client = system.customer, more: object = {}) =>
+      by.post(list, { id: `${id}-${number}`, ...attendee(number), ...more }),
+    leave: (number: number, by: Client = system.customer) =>
+      by.post(`${list}/${id}-${number}/cancellation`, {}),
+    async statuses() {
+      await system.idle();
+      return (await system.staff.list(list)).map(({ status }) => status);
+    },
+    async history(number: number) {
+      const events = await system.staff.list(`/ops/streams/registration/${id}-${number}`);
+      return events.slice(1).map(({ type }) => type);
+    },
+  };
+}
+
+async function expectNoWrites(requests: () => Promise<void>) {
+  await system.idle();
+  const { length } = await storedItems(system.store);
+  await requests();
+  expect(await storedItems(system.store)).toHaveLength(length);
+}
+
+describe('events', () => {
+  it('are shown to anyone, soonest first whatever their offsets', async () => {
+    const endsAt = '2999-07-02T00:00:00Z';
+    const later = await createEvent({ startsAt: '2999-07-01T09:00:00-05:00', endsAt });
+    const sooner = await createEvent({ startsAt: '2999-07-01T10:00:00+02:00', endsAt });
+    await createEvent();
+    await sooner.register(1);
+    await system.idle();
+    const listed = await system.customer.list('/events?from=2999-07-01T08:00:00Z&limit=1');
+    expect(listed).toEqual([await sooner.read(), await later.read()]);
+    expect(listed[0]).toMatchObject({ startsAt: '2999-07-01T10:00:00+02:00', registered: 1 });
+  });
+
+  it('refuse bad changes, and write nothing', async () => {
+    const event = await createEvent();
+    const cancelled = await createEvent();
+    await Promise.all([event.register(1), event.register(2), cancelled.cancel()]);
+    await expectNoWrites(async () => {
+      expectProblem(await event.change({ startsAt: at(9), endsAt: at(9) }), 400);
+      expectProblem(await event.change({ startsAt: '2999-06-01T09:00:00' }), 400);
+      expectProblem(await event.change({ endsAt: at(7) }), 422, 'ends_before_start');
+      expectProblem(await event.change({ capacity: 1 }), 422, 'capacity_below_registered');
+      expectProblem(await cancelled.change({ title: 'Other' }), 422, 'event_cancelled');
+      expectProblem(await system.customer.post(`${event.path}/cancellation`, {}), 403);
+      await accepted(event.change({ capacity: 2 }));
+      await cancelled.cancel();
+    });
+  });
+});
+
+describe('registration', () => {
+  it('gives few seats to the first of many at once, and promotes the rest in order', async () => {
+    const event = await createEvent({ capacity: 3 });
+    const replies = await Promise.all(numbers(12).map((number) => event.register(number)));
+    expect(await event.read()).toMatchObject({ registered: 3, waitlisted: 9 });
+    await system.idle();
+    const listed = await system.staff.list<{ id: string; status: string }>(event.list);
+    for (const { status, body } of replies) {
+      const expected =
+        listed.findIndex(({ id }) => id === body.id) < 3 ? 'registered' : 'waitlisted';
+      expect([status, body.status]).toEqual([201, expected]);
+    }
+
+    const inOrder = listed.map(({ id }) => Number(id.split('-').at(-1)));
+    const leavers = inOrder.filter((_, index) => [0, 1, 3, 5].includes(index));
+    await Promise.all([...leavers, ...leavers].map((number) => accepted(event.leave(number))));
+    expect(await event.read()).toMatchObject({ registered: 3, waitlisted: 5 });
+    await accepted(event.change({ capacity: 5 }));
+    const [c, r, w] = ['cancelled', 'registered', 'waitlisted'];
+    expect(await event.statuses()).toEqual([c, c, r, c, r, c, r, r, r, w, w, w]);
+    expect(await event.history(inOrder[8]!)).toEqual(['AttendeeWaitlisted', 'AttendeeRegistered']);
+    expect(await event.history(inOrder[9]!)).toEqual(['AttendeeWaitlisted']);
+  });
+
+  it('takes an email once at a time for each event, whatever its case or spaces', async () => {
+    const [event, other] = [await createEvent(), await createEvent()];
+    const emails = ['a@example.com', ' A@example.com', 'a@EXAMPLE.com ', 'A@EXAMPLE.COM'];
+    const replies = await Promise.all(
+      emails.map((email, index) =>
+        event.register(index, system.as(`customer-${index}`), { email }),
+      ),
+    );
+    expect(replies.map(({ status }) => status).sort()).toEqual([201, 409, 409, 409]);
+    await accepted(other.register(1, system.customer, { email: emails[0] }));
+    await event.leave(
+      replies.findIndex(({ status }) => status === 201),
+      system.staff,
+    );
+    await accepted(event.register(9, system.customer, { email: emails[0] }));
+    expect(await event.read()).toMatchObject({ registered: 1, waitlisted: 0 });
+  });
+
+  it('answers a repeat as it did first, though the person has since been seated', async () => {
+    const event = await createEvent({ capacity: 0 });
+    const send = () => system.customer.post(event.list, attendee(1), { 'idempotency-key': 'k' });
+    const [first, concurrent] = await Promise.all([send(), send()]);
+    await event.change({ capacity: 1 });
+    expect(await event.statuses()).toEqual(['registered']);
+    const repeat = await send();
+    expect(first.body).toMatchObject({ status: 'waitlisted' });
+    expect([concurrent.body, repeat.body, repeat.status]).toEqual([first.body, first.body, 201]);
+    const location = first.headers.get('location')!.replace('/api/v1', '');
+    expect(await system.customer.read(location)).toMatchObject({ status: 'registered' });
+  });
+
+  it('shows in the list with the token of its command', async () => {
+    const event = await createEvent({ capacity: 1 });
+    const shownAfter = async ({ headers }: { headers: Headers }) => {
+      const token = { 'consistency-token': headers.get('consistency-token')! };
+      const { body } = await system.customer.send<Page>(`GET ${event.list}`, undefined, token);
+      return body.items.map(({ status }) => status);
+    };
+    system.busOutage(true);
+    try {
+      expect(await shownAfter(await event.register(1))).toEqual(['registered']);
+      expect(await shownAfter(await event.register(2))).toEqual(['registered', 'waitlisted']);
+      expect(await shownAfter(await event.leave(1))).toEqual(['cancelled', 'registered']);
+    } finally {
+      system.busOutage(false);
+    }
+  });
+
+  it('refuses what it cannot take, and writes nothing', async () => {
+    const [event, cancelled] = [await createEvent(), await createEvent()];
+    const over = await createEvent({ startsAt: fromNow(-2000), endsAt: fromNow(-1000) });
+    await Promise.all([event.register(1), cancelled.cancel()]);
+    const { customer } = system;
+    await expectNoWrites(async () => {
+      expectProblem(await customer.post('/events/unknown/registrations', attendee(1)), 404);
+      expectProblem(await customer.get('/events/unknown/registrations'), 404);
+      expectProblem(await cancelled.register(1), 422, 'event_cancelled');
+      expectProblem(await over.register(1), 422, 'event_over');
+      expectProblem(await event.register(2, customer, { email: 'nobody' }), 400);
+      const preferences = { diet: 'x'.repeat(2000) };
+      expectProblem(await event.register(2, customer, { preferences }), 400);
+      expectProblem(await event.register(2, customer, { userId: 'customer-2' }), 403);
+      expectProblem(await event.leave(1, system.as('customer-2')), 404);
+      expectProblem(await customer.post(`${over.list}/${event.id}-1/cancellation`, {}), 404);
+      expectProblem(await customer.get(`${over.list}/${event.id}-1`), 404);
+    });
+  });
+
+  it("is its person's to read, share, export and erase", async () => {
+    const event = await createEvent();
+    const [owner, friend] = [system.as('owner-1'), system.as('friend-1')];
+    const details = { name: '=Erasable', preferences: { diet: 'vegan' }, type: 'speaker' };
+    await accepted(event.register(1, system.staff, { ...details, userId: 'owner-1' }));
+    await event.register(2);
+    await system.idle();
+    expect(await friend.list(event.list)).toEqual([]);
+    await accepted(owner.post(`/registrations/${event.id}-1/shares`, { sub: 'friend-1' }));
+    await system.idle();
+    expect(await friend.list(event.list)).toMatchObject([details]);
+    expectProblem(await event.leave(1, friend), 403);
+    expect(await owner.read('/people/owner-1/export')).toMatchObject({
+      registrations: [{ ...details, event: { title: 'Summit', startsAt: at(8) } }],
+    });
+    expect(JSON.stringify([await storedItems(system.store), system.logs])).not.toMatch(
+      /Erasable|attendee-1@/,
+    );
+
+    await accepted(owner.post('/people/owner-1/erasure', {}));
+    await system.idle();
+    expect(await system.staff.list(event.list)).toMatchObject([
+      { name: null, email: null, status: 'registered' },
+      attendee(2),
+    ]);
+  });
+
+  it('ends with its event, and everyone still in is told', async () => {
+    const event = await createEvent({ capacity: 1 });
+    for (const number of numbers(3)) await event.register(number);
+    await event.leave(3);
+    await event.cancel();
+    expect(await event.statuses()).toEqual(['cancelled', 'cancelled', 'cancelled']);
+    expect(await Promise.all(numbers(3).map(event.history))).toEqual([
+      ['AttendeeRegistered', 'AttendeeTurnedAway'],
+      ['AttendeeWaitlisted', 'AttendeeTurnedAway'],
+      ['AttendeeWaitlisted', 'RegistrationCancelled'],
+    ]);
+  });
+
+  it('brings a reminder for a seat, a day before the start as it was moved to', async () => {
+    const event = await createEvent({ capacity: 1 });
+    for (const number of numbers(2)) await event.register(number);
+    await accepted(event.change({ startsAt: fromNow(24 * 3_600_000 + 100) }));
+    await until(async () => (await event.history(1)).includes('AttendeeReminded'));
+    await accepted(event.change({ title: 'Renamed' }));
+    await system.idle();
+    expect(await event.history(1)).toEqual(['AttendeeRegistered', 'AttendeeReminded']);
+    expect(await event.history(2)).toEqual(['AttendeeWaitlisted']);
+    expect(await system.staff.list('/ops/dead-letters')).toEqual([]);
+  });
+});
