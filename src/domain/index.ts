@@ -4,6 +4,15 @@ import { eventManagement } from './event-management/index.ts';
 import { operations } from './operations/index.ts';
 import { payments } from './payments/index.ts';
 import { people } from './people/index.ts';
+import { reporting } from './reporting/index.ts';
 import { travel } from './travel/index.ts';
 
-export const catalog = catalogOf([accounts, travel, payments, eventManagement, people, operations]);
+export const catalog = catalogOf([
+  accounts,
+  travel,
+  payments,
+  eventManagement,
+  reporting,
+  people,
+  operations,
+]);
