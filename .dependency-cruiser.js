@@ -1,5 +1,6 @@
-/** Imports point one way: local → functions → http, adapters → domain → kernel. */
+/** Imports point one way: local → functions → http, adapters → domain → kernel. The console stands alone. */
 const mayImport = {
+  console: [],
   kernel: [],
   domain: ['kernel'],
   http: ['domain', 'kernel'],
@@ -51,7 +52,13 @@ export default {
       { path: '^src/local/cli\\.ts$' },
       { path: '^node_modules/@azure/(identity|monitor)', reachable: true },
     ),
-    forbid('no-dev-packages-in-source', { path: '^src/' }, { dependencyTypes: ['npm-dev'] }),
+    forbid('server-imports-no-console', { path: '^src/(?!console/)' }, { path: '^src/console/' }),
+    // The console's libraries ship inside its built assets.
+    forbid(
+      'no-dev-packages-in-source',
+      { path: '^src/(?!console/)' },
+      { dependencyTypes: ['npm-dev'] },
+    ),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid('no-unresolved', {}, { couldNotResolve: true }),
   ],

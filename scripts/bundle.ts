@@ -1,5 +1,5 @@
 // Builds what the Functions host loads: the app and its libraries in a few files.
-import { cp, rm } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 
@@ -36,3 +36,7 @@ if (warnings.length > 0) process.exitCode = 1;
 
 const { resolve } = createRequire(import.meta.url);
 for (const asset of assets) await cp(resolve(asset), `${outdir}/node_modules/${asset}`);
+
+await cp('dist/console', `${outdir}/console`, { recursive: true });
+const manifest = { type: 'module', imports: { '#console/*': './console/*' } };
+await writeFile(`${outdir}/package.json`, JSON.stringify(manifest));

@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type { Catalog } from '../kernel/slices/catalog.ts';
-import { basePath, json, type Response } from './exchange.ts';
+import { consolePages, consolePath } from './console-pages.ts';
+import { basePath, json, type Request, type Response } from './exchange.ts';
 import { openApiDocument } from './openapi.ts';
+import type { Issuer } from './tokens.ts';
 
 const documentPath = `${basePath}/openapi.json`;
 const pagePath = '/api/docs';
@@ -42,9 +44,13 @@ async function asset(type: string, name: string): Promise<Response> {
   );
 }
 
-/** What is served without a token, by path. */
-export function publicPages(catalog: Catalog): Record<string, () => Response | Promise<Response>> {
+/** What is served without a token, by path. The router and API Management read `*` alike. */
+export function publicPages(
+  catalog: Catalog,
+  issuer?: Issuer,
+): Record<string, (request: Request) => Response | Promise<Response>> {
   let document: object | undefined;
+  const consolePage = consolePages(issuer);
   return {
     '/health': () => json(200, { status: 'ok' }),
     [documentPath]: () => json(200, (document ??= openApiDocument(catalog))),
@@ -52,5 +58,7 @@ export function publicPages(catalog: Catalog): Record<string, () => Response | P
     [`${pagePath}/start.js`]: () => content('text/javascript', start),
     [`${pagePath}/swagger-ui-bundle.js`]: () => asset('text/javascript', 'swagger-ui-bundle.js'),
     [`${pagePath}/swagger-ui.css`]: () => asset('text/css', 'swagger-ui.css'),
+    [consolePath]: consolePage,
+    [`${consolePath}/*`]: consolePage,
   };
 }

@@ -1,0 +1,78 @@
+import { Button, Group, Stack } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ContextType, ReactNode } from 'react';
+import type { Problem } from '../api/problem.ts';
+import type { Command } from '../api/use-command.ts';
+import { ProblemAlert } from '../ui/problem-alert.tsx';
+import { sortErrors } from './field-errors.ts';
+import { FormContext } from './fields.tsx';
+
+export interface CommandFormProps<Values, Request, Result> {
+  readonly command: Command<Request, Result>;
+  readonly initial: Values;
+  readonly request: (values: Values) => NoInfer<Request>;
+  readonly submitLabel: string;
+  readonly isDangerous?: boolean;
+  /** Holds the form back, while something that it needs is missing. */
+  readonly isBlocked?: boolean;
+  /** Sentences for refusals, by code, where the API's own would puzzle a user. */
+  readonly refusals?: Readonly<Record<string, string>>;
+  readonly children?: ReactNode | ((values: Values) => ReactNode);
+  readonly onSent?: () => void;
+  readonly onBack?: () => void;
+}
+
+/** Sends a command, and shows each complaint by the field that it is about. */
+export function CommandForm<Values extends Record<string, unknown>, Request, Result>(
+  props: CommandFormProps<Values, Request, Result>,
+): ReactNode {
+  const { command, initial, request, submitLabel, refusals, children, onSent, onBack } = props;
+  const form = useForm({ initialValues: initial });
+
+  function showByFields(problem: Problem): void {
+    const { byField } = sortErrors(problem, form.getValues());
+    form.setErrors(byField);
+    const [first] = Object.keys(byField);
+    if (first) form.getInputNode(first)?.focus();
+  }
+
+  const send = form.onSubmit((values) => {
+    command.mutate(request(values), { onSuccess: onSent, onError: showByFields });
+  });
+
+  const { error } = command;
+  const others = error ? sortErrors(error, form.values).others : [];
+  return (
+    <form
+      onSubmit={(event) => {
+        // React would pass it from a dialog's form to a form that encloses the dialog.
+        event.stopPropagation();
+        send(event);
+      }}
+    >
+      <Stack>
+        <FormContext value={form as ContextType<typeof FormContext>}>
+          {typeof children === 'function' ? children(form.values) : children}
+        </FormContext>
+        {error && (error.errors.length === 0 || others.length > 0) && (
+          <ProblemAlert problem={error} message={refusals?.[error.code]} errors={others} />
+        )}
+        <Group justify="flex-end" gap="xs">
+          {onBack && (
+            <Button variant="default" onClick={onBack}>
+              Back
+            </Button>
+          )}
+          <Button
+            type="submit"
+            color={props.isDangerous ? 'red' : undefined}
+            loading={command.isPending}
+            disabled={props.isBlocked}
+          >
+            {submitLabel}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

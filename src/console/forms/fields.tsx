@@ -1,0 +1,64 @@
+import {
+  NativeSelect,
+  TextInput,
+  type NativeSelectProps,
+  type TextInputProps,
+} from '@mantine/core';
+import type { UseFormReturnType } from '@mantine/form';
+import { createContext, use, type ReactNode } from 'react';
+import { amountPattern, majorUnits } from '../format/money.ts';
+
+type AnyForm = UseFormReturnType<Record<string, unknown>>;
+
+export const FormContext = createContext<AnyForm | undefined>(undefined);
+
+/** The enclosing form, to bind any other input: `{...useEnclosingForm().getInputProps(name)}`. */
+export function useEnclosingForm(): AnyForm {
+  const form = use(FormContext);
+  if (!form) throw new Error('A field must be inside a form');
+  return form;
+}
+
+interface Named {
+  /** Its place in the form's values, which mirror the request's body: `traveller.email`. */
+  readonly name: string;
+  readonly label: string;
+  readonly optional?: boolean;
+}
+
+function useField({ name, label, optional = false }: Named): object {
+  return {
+    ...useEnclosingForm().getInputProps(name),
+    label: optional ? `${label} (optional)` : label,
+    required: !optional,
+    withAsterisk: false,
+  };
+}
+
+/** With `type`, also for dates, times, numbers and addresses. The value is always text. */
+export function TextField({ optional, ...props }: Named & TextInputProps): ReactNode {
+  return <TextInput {...props} {...useField({ ...props, optional })} />;
+}
+
+export function SelectField({ optional, ...props }: Named & NativeSelectProps): ReactNode {
+  return <NativeSelect {...props} {...useField({ ...props, optional })} />;
+}
+
+/** The value is text in major units, for `minorUnits` to read. */
+export function MoneyField({
+  currency,
+  ...props
+}: Named & TextInputProps & { currency: string }): ReactNode {
+  return (
+    <TextField
+      inputMode="decimal"
+      autoComplete="off"
+      pattern={amountPattern(currency)}
+      title={`An amount such as ${majorUnits({ amount: 1250, currency })}`}
+      placeholder={majorUnits({ amount: 0, currency })}
+      rightSection={currency}
+      rightSectionWidth={56}
+      {...props}
+    />
+  );
+}

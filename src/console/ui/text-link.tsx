@@ -1,0 +1,12 @@
+import { Anchor } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+
+/** A link to another page of the console. */
+export function TextLink({ to, children }: { to: string; children: ReactNode }): ReactNode {
+  return (
+    <Anchor component={Link} to={to} inherit fw={600}>
+      {children}
+    </Anchor>
+  );
+}
