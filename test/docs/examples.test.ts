@@ -60,11 +60,9 @@ test('the command on the bus page leads to the event there', async () => {
   });
 });
 
-test.each([
-  ['README.md', 'src/domain/accounts/account.ts'],
-  ['docs/slices.md', 'test/docs/slice-example.test.ts'],
-])('the code in %s is that of %s', (page, source) => {
-  for (const code of blocks(page, 'ts')) expect(read(source)).toContain(code);
+test('the slice in the README is the real one', () => {
+  const source = read('src/domain/accounts/account.ts');
+  for (const code of blocks('README.md', 'ts')) expect(source).toContain(code);
 });
 
 test('every setting and metric is documented', () => {

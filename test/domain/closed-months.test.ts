@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { catalog } from '../../src/domain/index.ts';
+import { setAvailability } from '../../src/domain/travel/availability.ts';
+import { closeMonths } from '../../src/domain/travel/closed-months.ts';
+import { allocate, inventory, release } from '../../src/domain/travel/inventory.ts';
+import { listOffer } from '../../src/domain/travel/offer.ts';
+import { outboxLeases } from '../../src/kernel/ports/store.ts';
+import { skipAhead, startInstances, trace } from '../kernel/instances.ts';
+import { listing, asStaff } from './fixtures.ts';
+
+const day = 86_400_000;
+
+test('a month closes a year after its end, is pruned a month later, and rebuilds to the same views', async () => {
+  const views = [...catalog.projections.values()].filter(
+    ({ source }) => source.category === 'inventory',
+  );
+  const consumers = [...catalog.consumers].filter(
+    ([name, { kind }]) =>
+      kind === 'projection' || name === closeMonths.name || name === 'spread-availability',
+  );
+  const { one, fresh, store, events } = startInstances({
+    catalog: { ...catalog, consumers: new Map(consumers) },
+  });
+  const month = new Date(Date.now() + 60 * day).toISOString().slice(0, 7);
+  const id = `room.${month}`;
+  const range = { from: `${month}-01`, to: `${month}-03`, capacity: 5 };
+  const { send } = one.kernel.actor('test', trace);
+  await one.run(listOffer, 'room', listing, asStaff);
+  await one.run(setAvailability, 'room', range, { ...asStaff, now: Date.now() });
+  for (const bookingId of ['kept', 'cancelled']) {
+    await send(allocate, id, { bookingId, nights: [{ date: range.from, quantity: 2 }] }, bookingId);
+  }
+  await send(release, id, { bookingId: 'cancelled', reason: 'cancelled' });
+  const { state } = await one.kernel.reader.read(inventory, id);
+  const typesAfter = async (ms: number) => {
+    await one.settle();
+    await store.feeds.events.checkpoint(outboxLeases, '1000000');
+    skipAhead(ms);
+    await one.settle();
+    return (await events(id, 'inventory')).map(({ type }) => type);
+  };
+
+  expect(await typesAfter(Date.parse(month) + 395 * day - Date.now())).toHaveLength(4);
+  expect(await typesAfter(day)).toHaveLength(5);
+  expect(await typesAfter(30 * day)).toEqual(['AvailabilityApplied', 'MonthClosed']);
+  expect(
+    (await one.run(setAvailability, 'room', { ...range, capacity: 9 }, asStaff)).refusal,
+  ).toBeUndefined();
+  expect((await fresh().kernel.reader.read(inventory, id)).state).toEqual(state);
+
+  const [closing] = (await events(id, 'inventory')).slice(-1);
+  for (const view of views) {
+    await fresh().kernel.reader.system.fill({
+      view: view.name,
+      generation: 2,
+      batchSize: 100,
+      cursor: '0',
+    });
+    for (const partition of closing ? view.partitions(closing) : []) {
+      const [live, rebuilt] = await Promise.all(
+        [1, 2].map((generation) =>
+          store.range('views', `${view.name}.${generation}:${partition}`, {
+            from: '-',
+            to: '~',
+            limit: 100,
+          }),
+        ),
+      );
+      expect(rebuilt).toEqual(live);
+      expect(live).not.toEqual([]);
+    }
+  }
+});
