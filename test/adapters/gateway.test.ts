@@ -95,6 +95,7 @@ describe('the gateway client', () => {
     [[], { status: 'absent' }],
     [['declined'], { status: 'declined', transactionId: 't0' }],
     [['declined', 'approved', 'declined'], { status: 'approved', transactionId: 't1' }],
+    [['approved', 'approved'], { status: 'approved', transactionId: 't0', duplicates: ['t1'] }],
   ])('reads a look-up of %j as %j', async (statuses, outcome) => {
     const items = statuses.map((status, index) => ({ status, transactionId: `t${index}` }));
     const { gateway } = await against(json({ items }));

@@ -75,9 +75,9 @@ describe('a charge', () => {
     expect(sent).toEqual([[{ reference, amount: 300, currency: 'EUR', token: 'tok_ok' }]]);
   });
 
-  it('whose reply is lost is settled by a look-up', async () => {
-    const { thenEffects, sought } = deliver(byCard, { answers: unknown, shows: approved });
-    await thenEffects(attempt, success);
+  it('whose reply is lost is settled by a later look-up', async () => {
+    const { thenEffects, sought } = deliver(byCard, { answers: unknown, shows: approved, runs: 2 });
+    await thenEffects(attempt, [doubtCharge, id, { cause: 'A timeout' }], later(0), success);
     expect(sought).toEqual([[reference]]);
   });
 

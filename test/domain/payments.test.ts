@@ -130,9 +130,9 @@ describe('a refund', () => {
     const asking = (payment: typeof charged, amount: number) =>
       payment.when(refundCancellation, { amount }, asService);
     await asking(charged, 300).thenEvents(refundStarted(refundId, 300));
-    await asking(charged, 301).thenRefused('exceeds_charge');
-    await asking(attempted, 1).thenRefused('exceeds_charge');
-    await asking(charged.and(abandoned, reversal), 1).thenRefused('exceeds_charge');
+    await asking(charged, 301).thenEvents(refundStarted(refundId, 300));
+    await asking(attempted, 1).thenNothing();
+    await asking(charged.and(abandoned, reversal), 1).thenNothing();
     await asking(refunding, 270).thenNothing();
   });
 
@@ -147,7 +147,16 @@ describe('a refund', () => {
   });
 
   it.each([
-    [true, event('RefundCompleted', { ...sum, amount: 270, refundId, gatewayTxnId: 'refund-1' })],
+    [
+      true,
+      event('RefundCompleted', {
+        ...sum,
+        amount: 270,
+        refundId,
+        gatewayTxnId: 'refund-1',
+        reason: refundId,
+      }),
+    ],
     [false, event('RefundFailed', { ...sum, amount: 270, refundId })],
   ])('is settled once (paid: %s)', async (isPaid, end) => {
     const settling = { refundId, isPaid, gatewayTxnId: 'refund-1' };

@@ -43,7 +43,7 @@ export function guarded(gateway: Gateway, log: Logger): Gateway {
   const findRefund = (reference: string): Promise<LookUpOutcome> =>
     observed('findRefund', () => gateway.findRefund(reference));
 
-  /** A gateway that did the work and only lost its reply is not failing. */
+  /** Looks an unknown outcome up at once: a gateway that only lost its reply is not failing. */
   async function send(name: string, request: Call, find: Call): Promise<LookUpOutcome> {
     // The library would hold this back until its trial ends, and send it too late to be safe.
     if (breaker.state === CircuitState.HalfOpen) return { status: 'absent' };

@@ -20,12 +20,12 @@ const transaction = z.object({
 });
 
 /** If any attempt under a reference was approved, money moved, whatever became of the others. */
-const lookUp = z
-  .object({ items: z.array(transaction) })
-  .transform(
-    ({ items }): LookUpOutcome =>
-      items.find(({ status }) => status === 'approved') ?? items[0] ?? { status: 'absent' },
-  );
+const lookUp = z.object({ items: z.array(transaction) }).transform(({ items }): LookUpOutcome => {
+  const approved = items.filter(({ status }) => status === 'approved');
+  const [transactionId, ...duplicates] = new Set(approved.map((item) => item.transactionId));
+  if (transactionId === undefined) return items[0] ?? { status: 'absent' };
+  return { status: 'approved', transactionId, ...(duplicates.length > 0 && { duplicates }) };
+});
 
 /** The legacy card gateway's protocol. Whatever is not a well-formed 200 is `unknown`. */
 export function httpGateway({ url, apiKey, timeoutMs }: GatewaySettings): Gateway {

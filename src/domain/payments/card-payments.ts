@@ -1,12 +1,23 @@
 import { z } from 'zod';
-import { processor } from '../../kernel/index.ts';
+import { processor, type Actor } from '../../kernel/index.ts';
 import { attemptCharge, doubtCharge, recordFailure, recordSuccess } from './charging.ts';
 import { nextLookUpAt, outcomeOf } from './gateway-attempt.ts';
 import { gateway, type LookUpOutcome } from './gateway.ts';
-import { isOpen, payment, pendingRefund } from './payment.ts';
+import { isOpen, payment } from './payment.ts';
+import { refundReference } from './reference.ts';
+import { pendingRefund } from './refund.ts';
 import { attemptRefund, settleRefund } from './refunding.ts';
 
 type Call = () => Promise<LookUpOutcome>;
+type Approval = Extract<LookUpOutcome, { status: 'approved' }>;
+
+function recordApproval(id: string, approval: Approval, { send, alert }: Actor): Promise<unknown> {
+  const { transactionId: gatewayTxnId, duplicates } = approval;
+  if (duplicates?.length) {
+    alert('duplicate_charge', 'The gateway charged twice for one request', { paymentId: id });
+  }
+  return send(recordSuccess, id, { gatewayTxnId, duplicates });
+}
 
 /** Each handler runs again, later, for as long as the gateway leaves its outcome unknown. */
 export const cardPayments = processor('card-payments', {
@@ -28,7 +39,7 @@ export const cardPayments = processor('card-payments', {
       const outcome = await outcomeOf({ attemptedAt, request, find }, gateway.deadlineMs, now);
       switch (outcome.status) {
         case 'approved':
-          return send(recordSuccess, id, { gatewayTxnId: outcome.transactionId });
+          return recordApproval(id, outcome, tools);
         case 'declined':
           return send(recordFailure, id, { reason: 'declined' });
         case 'absent':
@@ -39,15 +50,24 @@ export const cardPayments = processor('card-payments', {
       }
     },
 
+    async ChargeQuestioned({ aggregateId: id, occurredAt }, tools) {
+      const { gateway, read, againAt, now } = tools;
+      const outcome = await gateway.findCharge((await read(payment, id)).state.reference);
+      if (outcome.status === 'approved') await recordApproval(id, outcome, tools);
+      if (outcome.status === 'unknown') {
+        await againAt(nextLookUpAt(Date.parse(occurredAt), gateway.deadlineMs, now()));
+      }
+    },
+
     async RefundInitiated({ aggregateId: id, data: { refundId, amount } }, tools) {
       const { gateway, read, attempt, send, againAt, alert, now } = tools;
       const { deadlineMs } = gateway;
       const { state } = await read(payment, id);
-      const { gatewayTxnId: transactionId } = state;
-      const refund = pendingRefund(state, refundId);
+      const refund = pendingRefund(state.refunds, refundId);
+      const transactionId = refund?.duplicateTxnId ?? state.gatewayTxnId;
       if (!refund || transactionId === null) return;
 
-      const reference = `${state.reference}.${refundId}`;
+      const reference = refundReference(state.reference, refundId);
       const find: Call = () => gateway.findRefund(reference);
       const request: Call = () => gateway.refund({ reference, transactionId, amount });
       let { attemptedAt } = refund;
@@ -68,8 +88,10 @@ export const cardPayments = processor('card-payments', {
         return againAt(nextLookUpAt(attemptedAt, deadlineMs, now()));
       }
       const isPaid = outcome.status === 'approved';
-      if (!isPaid) {
+      if (outcome.status === 'declined') {
         alert('refund_declined', 'The gateway declined a refund', { paymentId: id, refundId });
+      } else if (outcome.duplicates?.length) {
+        alert('duplicate_refund', 'The gateway paid a refund twice', { paymentId: id, refundId });
       }
       return send(settleRefund, id, { refundId, isPaid, gatewayTxnId: outcome.transactionId });
     },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { refuse, type NewEvent } from '../../kernel/index.ts';
 import { money } from '../shared/money.ts';
 import { failureReason, isOpen, payment, sumOf, tender, type Payment } from './payment.ts';
+import { refundOnce } from './refunding.ts';
 
 type Event = NewEvent<typeof payment.events>;
 type Sum = ReturnType<typeof sumOf>;
@@ -18,15 +19,21 @@ const failed = (sum: Sum, reason: z.output<typeof failureReason>): Event => ({
   data: { ...sum, status: 'declined', reason },
 });
 
-const reversal = (state: Payment): Event[] =>
-  state.amount === 0
-    ? []
-    : [
-        {
-          type: 'RefundInitiated',
-          data: { ...sumOf(state), refundId: 'reversal', reason: 'reversal' },
-        },
-      ];
+/** Gives back whatever staff have not refunded already. */
+const reversal = (state: Payment): Event[] => refundOnce(state, 'reversal', state.amount);
+
+function refundsOfDuplicates(state: Payment, transactionIds: readonly string[]): Event[] {
+  const known = [state.gatewayTxnId, ...state.duplicateTxnIds];
+  const found = [...new Set(transactionIds)].filter((id) => !known.includes(id));
+  return found.flatMap((gatewayTxnId, index): Event[] => {
+    const refundId = `duplicate-${state.refunds.length + index + 1}`;
+    const refund = { refundId, reason: 'duplicate', duplicateTxnId: gatewayTxnId } as const;
+    return [
+      { type: 'DuplicateChargeFound', data: { ...sumOf(state), gatewayTxnId } },
+      { type: 'RefundInitiated', data: { ...sumOf(state), ...refund } },
+    ];
+  });
+}
 
 export const takePayment = payment.command('take', {
   input: due.extend({ tender }),
@@ -58,13 +65,30 @@ export const doubtCharge = payment.command('doubtCharge', {
     status === 'pending' ? [{ type: 'ChargeOutcomeUnknown', data }] : [],
 });
 
-/** Money that arrives after the booking has given up goes straight back. */
+/** A settlement file shows a charge that is not on record. Only a look-up can say what it is. */
+export const questionCharge = payment.command('questionCharge', {
+  input: z.strictObject({ reconciliationId: z.string() }),
+  decide: ({ attemptedAt }, data) =>
+    attemptedAt === null ? [] : [{ type: 'ChargeQuestioned', data }],
+});
+
+/** Money that arrives after the booking has given up, or a second time, goes straight back. */
 export const recordSuccess = payment.command('recordSuccess', {
-  input: z.strictObject({ gatewayTxnId: z.string().nullable() }),
-  decide(state, { gatewayTxnId }) {
-    if (state.status === 'succeeded') return [];
+  input: z.strictObject({
+    gatewayTxnId: z.string().nullable(),
+    duplicates: z.array(z.string()).readonly().optional(),
+  }),
+  decide(state, { gatewayTxnId, duplicates = [] }) {
+    if (state.status === 'succeeded') {
+      return gatewayTxnId === null ? [] : refundsOfDuplicates(state, [gatewayTxnId, ...duplicates]);
+    }
+    const charged: Payment = { ...state, status: 'succeeded', gatewayTxnId };
     const isUnwanted = state.isAbandoned || state.status === 'declined';
-    return [processed(sumOf(state), gatewayTxnId), ...(isUnwanted ? reversal(state) : [])];
+    return [
+      processed(sumOf(state), gatewayTxnId),
+      ...refundsOfDuplicates(charged, duplicates),
+      ...(isUnwanted ? reversal(charged) : []),
+    ];
   },
 });
 
@@ -81,9 +105,7 @@ export const abandonPayment = payment.command('abandon', {
   decide(state, { total }, { id }) {
     if (state.isAbandoned || state.status === 'declined') return [];
     const abandoned = { type: 'PaymentAbandoned', data: {} } as const;
-    if (state.status === 'succeeded') {
-      return [abandoned, ...(state.refunds.length === 0 ? reversal(state) : [])];
-    }
+    if (state.status === 'succeeded') return [abandoned, ...reversal(state)];
     const mayHaveLeft = state.accountId !== null || state.attemptedAt !== null;
     const sum = { paymentId: id, bookingId: id, ...total };
     return mayHaveLeft ? [abandoned] : [abandoned, failed(sum, 'abandoned')];

@@ -21,13 +21,12 @@ export async function outcomeOf(
   now: () => number,
 ): Promise<LookUpOutcome> {
   const marginMs = Math.max(leastMarginMs, deadlineMs / 6);
-  const sent = request && now() < attemptedAt + marginMs ? await request() : undefined;
-  if (sent && sent.status !== 'unknown') return sent;
+  if (request && now() < attemptedAt + marginMs) return request();
 
   const isPastDeadline = now() > attemptedAt + deadlineMs + 2 * marginMs;
   const found = await find();
   if (found.status !== 'absent' || isPastDeadline) return found;
-  return sent ?? { status: 'unknown', cause: 'The gateway does not show it yet.' };
+  return { status: 'unknown', cause: 'The gateway does not show it yet.' };
 }
 
 /** The wait doubles with each look-up, up to half the gateway's deadline. */

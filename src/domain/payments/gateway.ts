@@ -2,7 +2,12 @@ import { port } from '../../kernel/index.ts';
 
 /** `unknown`: the request may or may not have taken effect, and only a look-up can tell. */
 export type GatewayOutcome =
-  | { readonly status: 'approved'; readonly transactionId: string }
+  | {
+      readonly status: 'approved';
+      readonly transactionId: string;
+      /** From a look-up: the ids of any other approved transactions under the reference. */
+      readonly duplicates?: readonly string[];
+    }
   | { readonly status: 'declined'; readonly transactionId: string }
   | {
       readonly status: 'unknown';

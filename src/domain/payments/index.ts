@@ -2,15 +2,19 @@ import { context } from '../../kernel/index.ts';
 import * as cardPayments from './card-payments.ts';
 import * as charging from './charging.ts';
 import * as paymentQueries from './payment-queries.ts';
+import * as paymentView from './payment-view.ts';
 import * as payment from './payment.ts';
 import * as refunding from './refunding.ts';
+import * as staffRefunds from './staff-refunds.ts';
 import * as walletPayments from './wallet-payments.ts';
 
 export const payments = context('Payments', [
   payment,
   charging,
   refunding,
+  staffRefunds,
   walletPayments,
   cardPayments,
+  paymentView,
   paymentQueries,
 ]);

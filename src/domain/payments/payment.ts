@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { aggregate, id, personalRef } from '../../kernel/index.ts';
+import { chargeReference } from './reference.ts';
+import { refundReason, resolution, unsent, type Refund } from './refund.ts';
 
 export const tender = z.discriminatedUnion('method', [
   z.object({ method: z.literal('wallet'), accountId: id }),
@@ -17,24 +19,21 @@ const sum = z.object({
 });
 const refundSum = sum.extend({ refundId: z.string() });
 const gatewayTxnId = z.string().nullable();
-
-export interface Refund {
-  readonly refundId: string;
-  readonly amount: number;
-  readonly status: 'pending' | 'done' | 'failed';
-  readonly attempts: number;
-  readonly attemptedAt: number;
-}
+const note = z.string().describe('The reason that staff gave');
 
 export interface Payment extends z.output<typeof sum> {
   readonly status: 'pending' | 'unknown' | 'succeeded' | 'declined';
   /** Null when a card pays. */
   readonly accountId: string | null;
-  /** For the gateway. A customer can choose the id, and could pick one that it has already approved. */
+  /** For the gateway. Empty unless a card pays. */
   readonly reference: string;
   /** When the one attempt to charge the card was recorded. */
   readonly attemptedAt: number | null;
+  /** When its success was recorded. */
+  readonly settledAt: number | null;
   readonly gatewayTxnId: string | null;
+  /** Further charges that the gateway made under the reference. */
+  readonly duplicateTxnIds: readonly string[];
   readonly isAbandoned: boolean;
   readonly refunds: readonly Refund[];
 }
@@ -48,7 +47,9 @@ const initial: Payment = {
   accountId: null,
   reference: '',
   attemptedAt: null,
+  settledAt: null,
   gatewayTxnId: null,
+  duplicateTxnIds: [],
   isAbandoned: false,
   refunds: [],
 };
@@ -60,13 +61,20 @@ export const payment = aggregate('payment', {
     CardPaymentRequested: sum.extend({ token: personalRef }),
     ChargeAttempted: z.object({}),
     ChargeOutcomeUnknown: z.object({ cause: z.string() }),
+    ChargeQuestioned: z.object({ reconciliationId: z.string() }),
+    DuplicateChargeFound: sum.extend({ gatewayTxnId: z.string() }),
     PaymentProcessed: sum.extend({ status: z.literal('succeeded'), gatewayTxnId }),
     PaymentFailed: sum.extend({ status: z.literal('declined'), reason: failureReason }),
     PaymentAbandoned: z.object({}),
-    RefundInitiated: refundSum.extend({ reason: z.enum(['cancellation', 'reversal']) }),
+    RefundInitiated: refundSum.extend({
+      reason: refundReason,
+      note: note.optional(),
+      duplicateTxnId: z.string().optional().describe('The charge to refund, if not the first'),
+    }),
     RefundAttempted: z.object({ refundId: z.string() }),
-    RefundCompleted: refundSum.extend({ gatewayTxnId }),
+    RefundCompleted: refundSum.extend({ gatewayTxnId, reason: refundReason.optional() }),
     RefundFailed: refundSum,
+    FailedRefundResolved: z.object({ refundId: z.string(), resolution, note }),
   },
   initial,
   evolve: {
@@ -74,32 +82,44 @@ export const payment = aggregate('payment', {
     CardPaymentRequested: (state, requested, event) => ({
       ...state,
       ...sumOf(requested),
-      reference: `${requested.paymentId}.${event.id.slice(0, 13)}`,
+      reference: chargeReference(requested.paymentId, event.id),
     }),
     ChargeAttempted: (state, _, { occurredAt }) => ({
       ...state,
       attemptedAt: Date.parse(occurredAt),
     }),
     ChargeOutcomeUnknown: (state) => ({ ...state, status: 'unknown' }),
-    PaymentProcessed: (state, processed) => ({ ...state, ...processed }),
+    ChargeQuestioned: (state) => state,
+    DuplicateChargeFound: (state, { gatewayTxnId }) => ({
+      ...state,
+      duplicateTxnIds: [...state.duplicateTxnIds, gatewayTxnId],
+    }),
+    PaymentProcessed: (state, processed, { occurredAt }) => ({
+      ...state,
+      ...processed,
+      settledAt: Date.parse(occurredAt),
+    }),
     PaymentFailed: (state, failed) => ({ ...state, ...sumOf(failed), status: 'declined' }),
     PaymentAbandoned: (state) => ({ ...state, isAbandoned: true }),
-    RefundInitiated: (state, { refundId, amount }) => ({
+    RefundInitiated: (state, { refundId, amount, reason, note, duplicateTxnId }) => ({
       ...state,
-      refunds: [
-        ...state.refunds,
-        { refundId, amount, status: 'pending', attempts: 0, attemptedAt: 0 },
-      ],
+      refunds: [...state.refunds, { refundId, amount, reason, note, duplicateTxnId, ...unsent }],
     }),
     RefundAttempted: (state, { refundId }, { occurredAt }) =>
       changeRefund(state, refundId, ({ attempts }) => ({
         attempts: attempts + 1,
         attemptedAt: Date.parse(occurredAt),
       })),
-    RefundCompleted: (state, { refundId }) =>
-      changeRefund(state, refundId, () => ({ status: 'done' })),
+    RefundCompleted: (state, { refundId, gatewayTxnId }, { occurredAt }) =>
+      changeRefund(state, refundId, () => ({
+        status: 'done',
+        gatewayTxnId,
+        settledAt: Date.parse(occurredAt),
+      })),
     RefundFailed: (state, { refundId }) =>
       changeRefund(state, refundId, () => ({ status: 'failed' })),
+    FailedRefundResolved: (state, { refundId, resolution, note }) =>
+      changeRefund(state, refundId, () => ({ resolved: { resolution, note } })),
   },
 });
 
@@ -127,6 +147,7 @@ export function isOpen({ status }: Payment): boolean {
   return status === 'pending' || status === 'unknown';
 }
 
-export function pendingRefund({ refunds }: Payment, refundId: string): Refund | undefined {
-  return refunds.find((refund) => refund.refundId === refundId && refund.status === 'pending');
+/** Whether the booking may be confirmed on it. A success that came too late is being reversed. */
+export function isKept({ status, refunds }: Payment): boolean {
+  return status === 'succeeded' && refunds.every(({ reason }) => reason !== 'reversal');
 }

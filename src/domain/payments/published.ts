@@ -1,3 +1,3 @@
 export { abandonPayment, takePayment } from './charging.ts';
-export { payment, tender } from './payment.ts';
+export { isKept, payment, tender } from './payment.ts';
 export { refundCancellation } from './refunding.ts';

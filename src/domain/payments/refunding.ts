@@ -1,21 +1,28 @@
 import { z } from 'zod';
-import { refuse } from '../../kernel/index.ts';
-import { positiveAmount, sum } from '../shared/money.ts';
-import { payment, pendingRefund, sumOf } from './payment.ts';
+import { refuse, type NewEvent } from '../../kernel/index.ts';
+import { positiveAmount } from '../shared/money.ts';
+import { payment, sumOf, type Payment } from './payment.ts';
+import { pendingRefund, totalOf } from './refund.ts';
+
+/** What is left of the charge after the refunds that are done or pending. */
+export function refundable({ status, amount, refunds }: Payment): number {
+  return status === 'succeeded' ? amount - totalOf(refunds, 'done', 'pending') : 0;
+}
+
+/** The end of a booking is owed its refund whatever staff gave back before, so this caps it. */
+export function refundOnce(
+  state: Payment,
+  reason: 'cancellation' | 'reversal',
+  owed: number,
+): NewEvent<typeof payment.events>[] {
+  const amount = Math.min(owed, refundable(state));
+  if (amount === 0 || state.refunds.some((refund) => refund.reason === reason)) return [];
+  return [{ type: 'RefundInitiated', data: { ...sumOf(state), amount, refundId: reason, reason } }];
+}
 
 export const refundCancellation = payment.command('refundCancellation', {
   input: z.strictObject({ amount: positiveAmount }),
-  refusals: { exceeds_charge: 'Refunds would come to more than was charged.' },
-  decide(state, { amount }) {
-    const refundId = 'cancellation';
-    if (state.refunds.some((refund) => refund.refundId === refundId)) return [];
-    const charged = state.status === 'succeeded' ? state.amount : 0;
-    const promised = sum(state.refunds.map((refund) => refund.amount));
-    if (promised + amount > charged) return refuse('exceeds_charge');
-    return [
-      { type: 'RefundInitiated', data: { ...sumOf(state), amount, refundId, reason: refundId } },
-    ];
-  },
+  decide: (state, { amount }) => refundOnce(state, 'cancellation', amount),
 });
 
 /** Recorded before the gateway is called. Two senders cannot both win the same attempt. */
@@ -23,7 +30,7 @@ export const attemptRefund = payment.command('attemptRefund', {
   input: z.strictObject({ refundId: z.string(), attempt: z.int() }),
   refusals: { already_attempted: 'This attempt has been made, or the refund is settled.' },
   decide: (state, { refundId, attempt }) =>
-    pendingRefund(state, refundId)?.attempts === attempt - 1
+    pendingRefund(state.refunds, refundId)?.attempts === attempt - 1
       ? [{ type: 'RefundAttempted', data: { refundId } }]
       : refuse('already_attempted'),
 });
@@ -35,11 +42,11 @@ export const settleRefund = payment.command('settleRefund', {
     gatewayTxnId: z.string().nullable(),
   }),
   decide(state, { refundId, isPaid, gatewayTxnId }) {
-    const refund = pendingRefund(state, refundId);
+    const refund = pendingRefund(state.refunds, refundId);
     if (!refund) return [];
     const data = { ...sumOf(state), refundId, amount: refund.amount };
     return isPaid
-      ? [{ type: 'RefundCompleted', data: { ...data, gatewayTxnId } }]
+      ? [{ type: 'RefundCompleted', data: { ...data, gatewayTxnId, reason: refund.reason } }]
       : [{ type: 'RefundFailed', data }];
   },
 });

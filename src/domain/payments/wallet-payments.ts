@@ -14,11 +14,13 @@ export const walletPayments = processor('wallet-payments', {
         : send(recordSuccess, paymentId, { gatewayTxnId: null }));
     },
 
-    async RefundInitiated({ data: { paymentId, refundId, amount } }, { recall, send }) {
+    async RefundInitiated({ data: { paymentId, refundId, amount } }, tools) {
+      const { recall, attempt, send, alert } = tools;
       const { accountId } = (await recall(payment, paymentId)).state;
       if (accountId === null) return;
-      await send(creditRefund, accountId, { amount, paymentId });
-      await send(settleRefund, paymentId, { refundId, isPaid: true, gatewayTxnId: null });
+      const { refusal } = await attempt(creditRefund, accountId, { amount, paymentId });
+      if (refusal) alert('refund_declined', 'A wallet refused a refund', { paymentId, refundId });
+      await send(settleRefund, paymentId, { refundId, isPaid: !refusal, gatewayTxnId: null });
     },
   },
 });

@@ -1,11 +1,12 @@
 import currencyCodes from 'currency-codes';
 import { z } from 'zod';
 
-const knownCodes = new Set(currencyCodes.codes());
+// Not from `Intl`, which differs from ISO 4217 for some, such as IQD.
+const exponents = new Map(currencyCodes.data.map(({ code, digits }) => [code, digits]));
 
 export const currency = z
   .string()
-  .refine((code) => knownCodes.has(code), 'Use an ISO 4217 code in capitals, such as EUR')
+  .refine((code) => exponents.has(code), 'Use an ISO 4217 code in capitals, such as EUR')
   .meta({ description: 'An ISO 4217 code', example: 'EUR' });
 
 export const positiveAmount = z
@@ -18,6 +19,19 @@ export const money = z.strictObject({
   currency,
 });
 export type Money = z.output<typeof money>;
+
+/** How many decimals a currency has. Undefined for a code that ISO 4217 does not list. */
+export function exponentOf(code: string): number | undefined {
+  return exponents.get(code);
+}
+
+/** In major units, with a point and all of the currency's decimals: `19.90`. */
+export function decimalOf({ amount, currency }: Money): string {
+  const exponent = exponentOf(currency) ?? 0;
+  const digits = String(Math.abs(amount)).padStart(exponent + 1, '0');
+  const whole = (amount < 0 ? '-' : '') + digits.slice(0, digits.length - exponent);
+  return exponent === 0 ? whole : `${whole}.${digits.slice(-exponent)}`;
+}
 
 /** Rounded half up, in integers throughout. The percentage may have two decimals. */
 export function percentOf(amount: number, percent: number): number {
