@@ -1,7 +1,7 @@
 import { dateOf, dayOf, nightsOf, type Period } from '../support/days.ts';
 import { highest, sum } from '../support/numbers.ts';
 import { isSettled, type Booking, type Night } from '../support/shop.ts';
-import { roomsByNight, type Plan } from './plan.ts';
+import { roomsByNight, type Plan, type PlannedStay } from './plan.ts';
 import type { ReadBack } from './replay.ts';
 
 export type Check = readonly [name: string, expected: number, found: number];
@@ -19,6 +19,14 @@ const staysOf = (bookings: readonly Booking[]) =>
   bookings.flatMap(({ items }) =>
     items.map(({ offerId, from, to }) => ({ offerId, from: dayOf(from), to: dayOf(to) })),
   );
+
+/** The stays that must have been confirmed. The API has a say only where rooms run short. */
+export function soldStays(plan: Plan, api: ReadBack): PlannedStay[] {
+  const failed = new Set(withStatus(api, 'failed').map(({ id }) => id));
+  return plan.stays.filter(
+    (stay) => nights(stay) > 0 && !(stay.contested && failed.has(stay.bookingId)),
+  );
+}
 
 /** With rooms for everyone, the file alone says what the API must show. */
 export function ampleCapacityChecks(plan: Plan, api: ReadBack): Check[] {

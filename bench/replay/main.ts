@@ -7,9 +7,16 @@ import { dayOf } from '../support/days.ts';
 import { positiveInteger } from '../support/options.ts';
 import { figure, printTable, runProgram } from '../support/terminal.ts';
 import { withWaybill, type Waybill } from '../support/waybill.ts';
-import { ampleCapacityChecks, invariantChecks, withStatus } from './checks.ts';
+import {
+  ampleCapacityChecks,
+  invariantChecks,
+  soldStays,
+  withStatus,
+  type Check,
+} from './checks.ts';
 import { planReplay, type Plan } from './plan.ts';
-import { replay } from './replay.ts';
+import { replay, type ReadBack } from './replay.ts';
+import { countChanged, readReports, rebuildProjections, reportChecks } from './reports.ts';
 import { columns, readStays } from './stays.ts';
 
 interface Options {
@@ -39,14 +46,10 @@ async function main(file: string, { capacity, url, token }: Options): Promise<vo
   return run({ staff: api, customer: api, peakMegabytes: () => undefined });
 }
 
-async function replayAndReport(waybill: Waybill, plan: Plan, ampleCapacity: boolean) {
-  const { readBack, seconds } = await replay(waybill, plan);
-  const checks = [
-    ...(ampleCapacity ? ampleCapacityChecks(plan, readBack) : []),
-    ...invariantChecks(plan, readBack),
-  ];
+/** Gives the checks back, once it has shown them. */
+function printChecks(title: string, checks: readonly Check[]): readonly Check[] {
   printTable(
-    ['', 'Expected', 'From the API', ''],
+    [title, 'Expected', 'From the API', ''],
     checks.map(([name, expected, found]) => [
       name,
       figure(expected),
@@ -54,17 +57,45 @@ async function replayAndReport(waybill: Waybill, plan: Plan, ampleCapacity: bool
       expected === found ? 'ok' : 'DIFFERS',
     ]),
   );
+  return checks;
+}
 
+function printOutcomes({ stays }: Plan, readBack: ReadBack, seconds: number, peak?: number): void {
   const outcomes = ['confirmed', 'cancelled', 'failed'].map(
     (status) => `${figure(withStatus(readBack, status).length)} ${status}`,
   );
-  const rows = plan.stays.length;
-  const peak = waybill.peakMegabytes();
+  const rows = stays.length;
   console.log(`Bookings: ${outcomes.join(', ')}.`);
   console.log(
     `${figure(rows)} rows in ${figure(seconds, 1)} s: ${figure(rows / seconds)} a second.`,
   );
   if (peak) console.log(`The server's memory peaked at ${figure(peak)} MB.`);
+}
+
+async function replayAndReport(waybill: Waybill, plan: Plan, ampleCapacity: boolean) {
+  const earlier = await readReports(waybill);
+  const { readBack, seconds } = await replay(waybill, plan);
+  const checks = [
+    ...printChecks('Bookings', [
+      ...(ampleCapacity ? ampleCapacityChecks(plan, readBack) : []),
+      ...invariantChecks(plan, readBack),
+    ]),
+  ];
+  printOutcomes(plan, readBack, seconds, waybill.peakMegabytes());
+
+  const sold = soldStays(plan, readBack);
+  const reports = await readReports(waybill);
+  checks.push(...printChecks('Reports', reportChecks(plan, sold, earlier, reports)));
+
+  const rebuilt = await rebuildProjections(waybill);
+  const again = await readReports(waybill);
+  checks.push(
+    ...printChecks('After a rebuild', [
+      rebuilt,
+      ['Reports that changed', 0, countChanged(reports, again)],
+      ...reportChecks(plan, sold, earlier, again),
+    ]),
+  );
 
   const differing = checks.filter(([, expected, found]) => expected !== found).length;
   if (differing > 0) throw new Error(`${differing} of ${checks.length} figures differ`);

@@ -1,7 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { ampleCapacityChecks, invariantChecks, type Check } from '../../bench/replay/checks.ts';
+import {
+  ampleCapacityChecks,
+  invariantChecks,
+  soldStays,
+  type Check,
+} from '../../bench/replay/checks.ts';
 import { planReplay, type Plan } from '../../bench/replay/plan.ts';
 import type { ReadBack } from '../../bench/replay/replay.ts';
+import { countChanged, reportChecks, type Reports } from '../../bench/replay/reports.ts';
 import { dateOf, datesOf, dayOf, nightsOf } from '../../bench/support/days.ts';
 
 const stays = [
@@ -87,5 +93,41 @@ describe('a replay with too few rooms', () => {
     ],
   ])('fails the check "%s" when it should', (name, api) => {
     expect(failing(invariantChecks(plan, api))).toContain(name);
+  });
+});
+
+describe("a replay's reports", () => {
+  const plan = planReplay(stays, 'run', 1);
+  const sold = soldStays(plan, readBack(plan, ['confirmed', 'failed', 'cancelled']));
+  const earlierDay = { currency: 'EUR', confirmed: 1, cancelled: 0, gross: 5, refunded: 0, net: 5 };
+  const before: Reports = { revenue: [earlierDay], failures: [], nights: [], offers: [] };
+  const sales = { confirmed: 2, cancelled: 1, gross: 24_000, refunded: 6000, net: 18_000 };
+  const nights = (...taken: number[]) =>
+    taken.map((taken, night) => ({
+      date: dateOf(dayOf('2030-01-30') + night),
+      capacity: 1,
+      taken,
+    }));
+  const correct: Reports = {
+    revenue: [earlierDay, { currency: 'EUR', ...sales }],
+    failures: [{ reason: 'soldOut', count: 1 }],
+    nights: nights(1, 1, 1, 0),
+    offers: [{ offerId: 'run-offer-0', taken: 3 }],
+  };
+
+  it('pass when they have gained what was sold', () => {
+    expect(failing(reportChecks(plan, sold, before, correct))).toEqual([]);
+    expect(countChanged(correct, structuredClone(correct))).toBe(0);
+  });
+
+  it.each<[string, Partial<Reports>]>([
+    ['Revenue: net cents', { revenue: [earlierDay, { currency: 'EUR', ...sales, net: 24_000 }] }],
+    ['Failures: for other reasons', { failures: [{ reason: 'timeout', count: 1 }] }],
+    ['Occupancy: nights that differ', { nights: nights(0, 1, 1, 1) }],
+    ['  Double', { offers: [] }],
+  ])('fail the check "%s" when they should', (name, fault) => {
+    const wrong = { ...correct, ...fault };
+    expect(failing(reportChecks(plan, sold, before, wrong))).toContain(name);
+    expect(countChanged(correct, wrong)).toBe(1);
   });
 });
