@@ -1,12 +1,5 @@
 import { z } from 'zod';
-import {
-  allViews,
-  generations,
-  query,
-  refuse,
-  type Projection,
-  type Reader,
-} from '../../kernel/index.ts';
+import { isFilled, query, refuse, type Projection, type Reader } from '../../kernel/index.ts';
 import { date, spansAtMost, type Days } from '../shared/dates.ts';
 
 /** A hundred years. Only months that hold something are read, so an empty stretch costs nothing. */
@@ -56,7 +49,7 @@ export function report<Input extends z.ZodObject & z.ZodType<Days>, Item extends
       figure_too_large: 'A figure is too large to be exact.',
     },
     async show(asked, reader) {
-      if (!(await areFilled(reader, views))) return refuse('unavailable');
+      for (const view of views) if (!(await isFilled(reader, view))) return refuse('unavailable');
       const items = await spec.items(asked, reader);
       const inexact = items.find((figures) => Object.values(figures).some(isInexact));
       if (inexact) {
@@ -70,12 +63,4 @@ export function report<Input extends z.ZodObject & z.ZodType<Days>, Item extends
 
 function isInexact(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-}
-
-/** A view that is new to a store with history shows only part of it until it has been filled. */
-async function areFilled({ read, system }: Reader, views: readonly Projection[]): Promise<boolean> {
-  const { state: known } = await read(generations, allViews);
-  const states = views.map(({ name }) => known[name]);
-  if (!states.every((state) => state !== undefined)) return system.isEmpty();
-  return states.every(({ live, building }) => building?.generation !== live.generation);
 }
