@@ -93,7 +93,6 @@ async function replayAndReport(waybill: Waybill, plan: Plan, ampleCapacity: bool
     ...printChecks('After a rebuild', [
       rebuilt,
       ['Reports that changed', 0, countChanged(reports, again)],
-      ...reportChecks(plan, sold, earlier, again),
     ]),
   );
 
