@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { localIssuer } from '../../src/local/local-issuer.ts';
 import { secretsIn } from '../../src/local/secrets.ts';
@@ -17,12 +18,26 @@ import {
   openWallet,
   stay,
 } from '../support/shop.ts';
-import { until } from '../support/system.ts';
+import { until, type Callers } from '../support/system.ts';
 
 type Item = Record<string, string | number | null>;
 
 const funds = 100_000;
-const paths = ['revenue', 'failures', 'occupancy', 'occupancy/offers'];
+const paths = ['revenue', 'failures', 'occupancy', 'occupancy/offers', 'attendance'];
+
+/** Two events that start at the same instant, on different local dates. */
+async function holdEvents({ staff, customer }: Callers): Promise<void> {
+  const times = { startsAt: `${day('01-30')}T23:00:00Z`, endsAt: `${day('01-31')}T02:00:00Z` };
+  const talk = { title: 'Talk', location: 'Hall', capacity: 1, ...times };
+  await accepted(staff.post('/events', { id: 'east', timeZone: 'Asia/Tokyo', ...talk }));
+  await accepted(staff.post('/events', { id: 'west', timeZone: 'America/Lima', ...talk }));
+  for (const id of ['first', 'second', 'third']) {
+    const attendee = { id, name: 'Attendee', email: `${id}@example.com` };
+    await accepted(customer.post('/events/east/registrations', attendee));
+  }
+  await accepted(customer.post('/events/east/registrations/first/cancellation', {}));
+  await accepted(staff.post('/events/west/cancellation', {}));
+}
 
 describe('the reports of a day of trade', () => {
   let system: SqliteSystem;
@@ -64,6 +79,9 @@ describe('the reports of a day of trade', () => {
     await book(customer, { items: [{ ...stay, offerId: 'suite' }] });
     await book(customer, { items: [{ ...stay, offerId: 'car', to: day('01-31'), quantity: 2 }] });
     await system.idle();
+    await accepted(system.staff.post('/payments/kept/refunds', { amount: 500, reason: 'Noise' }));
+    await holdEvents(system);
+    await system.idle();
   });
 
   it('gives each currency the net that the gateway and the wallets show', async () => {
@@ -74,11 +92,11 @@ describe('the reports of a day of trade', () => {
       confirmed: 4,
       cancelled: 2,
       gross: 120_000,
-      refunded: 54_000,
-      net: 66_000,
+      refunded: 54_500,
+      net: 65_500,
     });
     expect(yen).toEqual({ confirmed: 1, cancelled: 0, gross: 1000, refunded: 0, net: 1000 });
-    expect(system.gateway.takings() + funds - (await balance(system))).toBe(66_000 + 1000);
+    expect(system.gateway.takings() + funds - (await balance(system))).toBe(65_500 + 1000);
   });
 
   it('counts failures by reason', async () => {
@@ -113,6 +131,24 @@ describe('the reports of a day of trade', () => {
       'room,Double room,Lisbon,hotel,15,6,0.4',
       "suite,'=1+1,Lisbon,hotel,1,0,0",
     ]);
+  });
+
+  it('counts attendance by the local date that an event starts on', async () => {
+    const counts = { capacity: 1, registered: 1, waitlisted: 1, cancelled: 1 };
+    const east = { date: day('01-31'), eventId: 'east', status: 'scheduled', ...counts };
+    const west = { date: day('01-30'), eventId: 'west', status: 'cancelled', registered: 0 };
+
+    expect(await items('attendance')).toMatchObject([west, east]);
+    expect(await items(`attendance?from=${east.date}`)).toMatchObject([east]);
+    expect(await items(`attendance?to=${east.date}`)).toMatchObject([west]);
+  });
+
+  it('answers as the reports page shows', async () => {
+    const page = readFileSync(new URL('../../docs/reports.md', import.meta.url), 'utf8');
+    const [, path = '', shown = ''] = /`GET (\S+)` gives:\s+```json(.*?)```/s.exec(page) ?? [];
+    const thisYear = (text: string) => text.replaceAll('2040-', day(''));
+
+    expect(await system.staff.read(thisYear(path))).toEqual(JSON.parse(thisYear(shown)));
   });
 
   it.each(paths)('says what %s counts by, and exports what it shows', async (path) => {
@@ -151,7 +187,7 @@ describe('the reports of a day of trade', () => {
     await accepted(system.staff.post('/people/customer-1/erasure', {}));
     await system.idle();
 
-    for (const name of ['booking-outcomes', 'paid-refunds', 'occupancy']) {
+    for (const name of ['booking-outcomes', 'paid-refunds', 'occupancy', 'org-events']) {
       await accepted(system.staff.post(`/ops/projections/${name}/rebuild`, {}));
     }
     expect(await everyReport()).toEqual(before);

@@ -23,13 +23,17 @@ const shown = z.object({
 export const orgEvents = projection('org-events', {
   source: orgEvent,
   partitions: ({ aggregateId }) => [shardOf(aggregateId)],
-  initial: { ...noDetails, registered: 0, waitlisted: 0 },
+  initial: { ...noDetails, registered: 0, waitlisted: 0, cancelled: 0 },
   evolve: {
     EventCreated: withDetails,
     EventUpdated: withDetails,
     EventCancelled: (state) => ({ ...state, status: 'cancelled' as const }),
     PlaceTaken: (state, { isSeated }) => ({ ...state, ...counted(state, isSeated, 1) }),
-    PlaceReleased: (state, { isSeated }) => ({ ...state, ...counted(state, isSeated, -1) }),
+    PlaceReleased: (state, { isSeated }) => ({
+      ...state,
+      ...counted(state, isSeated, -1),
+      cancelled: state.cancelled + 1,
+    }),
     WaitlistPromoted: (state, data) => ({ ...state, ...countedAsPromoted(state, data) }),
     // Keeps a row's version fit for If-Match.
     ReminderFellDue: (state) => state,
@@ -56,7 +60,8 @@ export const listEvents = query('listEvents', {
   }),
   output: pageOf(shown),
   csv: { columns: shown.omit({ version: true }).keyof().options },
-  show({ from, limit, cursor = from && sortable(Date.parse(from)) }, { list }) {
-    return list(orgEvents, { partitions: shards, limit, cursor });
+  async show({ from, limit, cursor = from && sortable(Date.parse(from)) }, { list }) {
+    const { items, next } = await list(orgEvents, { partitions: shards, limit, cursor });
+    return { items: items.map((row) => shown.parse(row)), next };
   },
 });

@@ -1,2 +1,3 @@
-export { orgEvent } from './org-event.ts';
+export { orgEvents } from './event-views.ts';
+export { eventStatus, orgEvent } from './org-event.ts';
 export { registration } from './registration.ts';

@@ -22,10 +22,10 @@ export const paidRefunds = projection('paid-refunds', {
   evolve: {
     PaymentFailed: (state) => ({ ...state, hasBookingFailed: true }),
     PaymentAbandoned: (state) => ({ ...state, hasBookingFailed: true }),
-    RefundCompleted: (state, { currency, amount }, event) => ({
-      ...state,
-      paid: [...state.paid, tallyOf(event, currency, { refunded: amount })],
-    }),
+    RefundCompleted: (state, { currency, amount, reason }, event) =>
+      reason === 'duplicate'
+        ? state
+        : { ...state, paid: [...state.paid, tallyOf(event, currency, { refunded: amount })] },
   },
   totals: ({ hasBookingFailed, paid }) => monthlyTotals('revenue', hasBookingFailed ? [] : paid),
 });

@@ -1,0 +1,50 @@
+import { Temporal } from 'temporal-polyfill';
+import { z } from 'zod';
+import { shards, sortable } from '../../kernel/index.ts';
+import { eventStatus, orgEvents } from '../event-management/published.ts';
+import { date } from '../shared/dates.ts';
+import { isWithin } from './daily-totals.ts';
+import { eachDatedRow } from './dated-rows.ts';
+import { range, report } from './report.ts';
+
+/** No zone is this far from UTC. */
+const marginMs = 86_400_000;
+
+const item = z.object({
+  date,
+  eventId: z.string(),
+  title: z.string(),
+  location: z.string(),
+  status: eventStatus,
+  capacity: z.int(),
+  registered: z.int(),
+  waitlisted: z.int(),
+  cancelled: z.int().describe('Registrations given up, from a seat or from the waitlist'),
+});
+
+/** The list of events is kept in order of their starts, so this needs no view of its own. */
+export const attendanceReport = report('attendanceReport', {
+  path: 'attendance',
+  summary: 'Report attendance by event, soonest first',
+  basis: { countedBy: 'eventStartDate', timeZone: 'local' },
+  views: [orgEvents],
+  input: range,
+  item,
+  async items(days, reader) {
+    const keys = {
+      from: sortable(Math.max(0, Date.parse(days.from) - marginMs)),
+      to: sortable(Math.max(0, Date.parse(days.to) + marginMs)),
+    };
+    const found: [order: string, item: z.output<typeof item>][] = [];
+    await eachDatedRow(reader, orgEvents, shards, keys, ({ id: eventId, ...event }) => {
+      const start = Date.parse(event.startsAt);
+      const local = Temporal.Instant.fromEpochMilliseconds(start).toZonedDateTimeISO(
+        event.timeZone,
+      );
+      const date = local.toPlainDate().toString();
+      if (!isWithin(days, date)) return;
+      found.push([date + sortable(start) + eventId, item.parse({ ...event, date, eventId })]);
+    });
+    return found.sort(([one], [other]) => (one < other ? -1 : 1)).map(([, item]) => item);
+  },
+});

@@ -1,0 +1,165 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { catalog } from '../../src/domain/index.ts';
+import {
+  adoptViews,
+  rebuildProjection,
+  recordProgress,
+} from '../../src/domain/operations/rebuilds.ts';
+import {
+  occupancy,
+  occupancyReport,
+  offerOccupancyReport,
+} from '../../src/domain/reporting/occupancy.ts';
+import { bookingOutcomes } from '../../src/domain/reporting/outcomes.ts';
+import { paidRefunds } from '../../src/domain/reporting/revenue.ts';
+import { addDays, eachDay, monthOf } from '../../src/domain/shared/dates.ts';
+import { allocate, applyAvailability, release } from '../../src/domain/travel/inventory.ts';
+import { allViews } from '../../src/kernel/index.ts';
+import type { Query } from '../../src/kernel/slices/query.ts';
+import { deliveryOf, startInstances, times } from '../kernel/instances.ts';
+import * as is from './fixtures.ts';
+
+const { asStaff, at, change, event, ids, july, sum } = is;
+
+describe('revenue', () => {
+  const paidBack = (amount: number, reason: 'staff' | 'cancellation' | 'reversal' | 'duplicate') =>
+    event('RefundCompleted', { ...sum, amount, reason, refundId: reason, gatewayTxnId: null });
+  const abandoned = event('PaymentAbandoned', {});
+
+  it('keeps a cancelled booking in the gross of the day that it was confirmed', () => {
+    const sums = { cancellationFee: 30, refundAmount: 270, currency: 'EUR' };
+    const data = { ...ids, ...sums, reason: 'Plans changed', originalPaymentId: 'booking-1' };
+    is.bookingOf({})
+      .and(...is.paymentStarts, is.confirmation, event('BookingCancelled', data))
+      .whenProjected(bookingOutcomes)
+      .thenTotals({
+        'revenue.2027-01.EUR': { '10.confirmed': 1, '10.gross': 300, '10.cancelled': 1 },
+      });
+  });
+
+  it('counts what was paid back, and not a pending refund or that of a duplicate charge', () => {
+    is.charged
+      .and(paidBack(30, 'staff'), paidBack(300, 'duplicate'), is.refundStarted('cancellation', 50))
+      .whenProjected(paidRefunds)
+      .thenTotals({ 'revenue.2027-01.EUR': { '10.refunded': 30 } });
+  });
+
+  it.each([
+    ['the booking gave up', is.charged.and(abandoned, paidBack(300, 'reversal'))],
+    ['staff refunded it all first', is.charged.and(paidBack(300, 'staff'), abandoned)],
+    [
+      'the charge came after its failure',
+      is.attempted.and(
+        is.paymentFailed('notCharged'),
+        is.processed('t'),
+        paidBack(300, 'reversal'),
+      ),
+    ],
+  ])('counts no refund for a failed booking when %s', (_, payment) => {
+    payment.whenProjected(paidRefunds).thenTotals({});
+  });
+});
+
+describe('occupancy', () => {
+  async function start({ isAdopted = true } = {}) {
+    const { one, other } = startInstances({ catalog });
+    if (isAdopted) await one.run(adoptViews, allViews, { versions: { occupancy: 1 } }, asStaff);
+    const tools = { ...one.kernel.reader, ...asStaff, now: at };
+    return {
+      ...one,
+      open: (offerId: string, dates: string[], capacity: number, version = 2) => {
+        const id = `${offerId}.${monthOf(dates[0] ?? '')}`;
+        return one.run(applyAvailability, id, change(version, dates, capacity), asStaff);
+      },
+      /** Each event goes to two instances at once, and to one of them in reverse. */
+      async project() {
+        const sent = (await one.publish()).filter(
+          ({ properties }) => properties.category === 'inventory',
+        );
+        await Promise.all([
+          ...sent.map((message) => one.kernel.onEvent(occupancy, deliveryOf(message))),
+          ...sent
+            .toReversed()
+            .map((message) => other.kernel.onEvent(occupancy, deliveryOf(message))),
+        ]);
+      },
+      show: (report: Query, input: object = {}) => report.show(report.input.parse(input), tools),
+    };
+  }
+
+  it('is the same from the close of a month alone as from its detail', () => {
+    const month = is.julyWith(4).and(is.allocated('a', july(10, 11)), is.released('a', july(11)));
+    const pruned = is.julyWith(1).and({ type: 'MonthClosed', data: month.state });
+    const counts = { '10.capacity': 4, '10.taken': 1, '11.capacity': 4, '12.capacity': 4 };
+    for (const stream of [month, pruned]) {
+      stream.whenProjected(occupancy).thenTotals({ 'nights.2027-07.hotel': counts });
+    }
+  });
+
+  it('shows exactly the nights of any range, however its events were delivered', async () => {
+    const { open, run, project, show } = await start();
+    const nights = eachDay({ from: '2027-12-28', to: '2028-02-03' });
+    for (const [index, date] of nights.entries()) {
+      const id = `room.${monthOf(date)}`;
+      await open('room', [date], 50);
+      const hold = { bookingId: `b-${index}`, nights: is.nightsOf([date], index + 1) };
+      await run(allocate, id, hold, asStaff);
+    }
+    await run(release, 'room.2027-12', { bookingId: 'b-0', reason: 'cancelled' }, asStaff);
+    await project();
+
+    const bounds = fc.tuple(fc.integer({ min: 0, max: 36 }), fc.integer({ min: 1, max: 40 }));
+    const property = fc.asyncProperty(bounds, async ([first, length]) => {
+      const range = {
+        from: addDays('2027-12-28', first),
+        to: addDays('2027-12-28', first + length),
+      };
+      const items = nights
+        .map((date, index) => ({ date, capacity: 50, taken: index && index + 1 }))
+        .slice(first, first + length);
+      const taken = items.reduce((total, night) => total + night.taken, 0);
+      expect(await show(occupancyReport, range)).toMatchObject({ items });
+      expect(await show(occupancyReport, { ...range, offerId: 'room' })).toMatchObject({ items });
+      expect(await show(offerOccupancyReport, range)).toMatchObject({ items: [{ taken }] });
+    });
+    await fc.assert(property, { ...is.seeded, examples: [[[4, 31]]] });
+  });
+
+  it('reads once from each shard, whatever the range', async () => {
+    const { open, project, show, takeCalls } = await start();
+    await Promise.all(times(40, (index) => open(`room-${index}`, july(10), 1)));
+    await project();
+    takeCalls();
+
+    expect(await show(occupancyReport)).toMatchObject({ items: [{ capacity: 40 }] });
+    expect(takeCalls().filter((call) => call.endsWith('views'))).toHaveLength(16);
+  });
+
+  it('refuses a sum past 2^53, and is exact again once it has fallen', async () => {
+    const { open, project, show } = await start();
+    const offers = times(40, (index) => `room-${index}`);
+    await Promise.all(offers.map((id) => open(id, july(10), Number.MAX_SAFE_INTEGER)));
+    await project();
+    expect(await show(occupancyReport)).toMatchObject({ code: 'figure_too_large' });
+
+    await Promise.all(offers.map((id) => open(id, july(10), 2 ** 40 + 1, 3)));
+    await project();
+    expect(await show(occupancyReport)).toMatchObject({ items: [{ capacity: 40 * 2 ** 40 + 40 }] });
+  });
+
+  it('is unavailable from an upgrade until its view has been filled from history', async () => {
+    const { open, run, show, kernel } = await start({ isAdopted: false });
+    expect(await show(occupancyReport)).toMatchObject({ items: [] });
+    await open('room', july(10), 3);
+    expect(await show(occupancyReport)).toMatchObject({ code: 'unavailable' });
+
+    await run(rebuildProjection, allViews, { name: 'occupancy' }, asStaff);
+    expect(await show(occupancyReport)).toMatchObject({ code: 'unavailable' });
+
+    const copy = { view: 'occupancy', generation: 1 };
+    await kernel.reader.system.fill({ ...copy, batchSize: 100, cursor: undefined });
+    await run(recordProgress, allViews, { ...copy, walked: 1, remaining: 0 }, asStaff);
+    expect(await show(occupancyReport)).toMatchObject({ items: [{ capacity: 3 }] });
+  });
+});
