@@ -11,6 +11,9 @@ export function registerHttp(kernel: Kernel, issuer: Issuer, hashKey: string): v
   app.hook.appTerminate(() => {
     live.stop();
   });
+  // Without it, Azure's host holds a body back until it is whole. The library opens a server for this
+  // when a host asks for its capabilities, which the embedded host never does.
+  app.setup({ enableHttpStream: true });
   app.http('http', {
     route: '{*path}',
     methods: [...methods],

@@ -180,7 +180,12 @@ function ofQuery({ route, input, output, csv, live }: Query): Particulars {
         : []),
     ],
     successes: { 200: { description: 'Found.', content } },
-    refusals: isLive ? { overloaded: 'Too many event streams are open.' } : {},
+    refusals: isLive
+      ? {
+          rate_limited: 'The caller has too many event streams open.',
+          overloaded: 'The instance has too many event streams open.',
+        }
+      : {},
   };
 }
 

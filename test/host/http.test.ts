@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { connect } from 'node:net';
+import { Readable } from 'node:stream';
 import { app, type HttpHandler } from '@azure/functions';
 import { describe, expect, it } from 'vitest';
 import { forever, gate, open, start } from './harness.ts';
@@ -55,6 +57,71 @@ describe('the HTTP trigger', () => {
     const { url } = await start(serving(() => Promise.reject(new Error('secret'))));
     const response = await fetch(url);
     expect([response.status, await response.text()]).toEqual([500, '']);
+  });
+});
+
+describe('a streamed body', () => {
+  /** It never has anything to give. */
+  function silentSource() {
+    const ended = gate();
+    const chunks = { next: () => forever, return: async () => ended.release() };
+    return { body: { [Symbol.asyncIterator]: () => chunks } as never, ended: ended.opened };
+  }
+
+  it.each(['GET', 'HEAD'])(
+    'of a %s has its headers at once, and ends with its client',
+    async (method) => {
+      const { body, ended } = silentSource();
+      const { url } = await start(serving(() => ({ body })));
+      const sent = httpRequest(url, { method }).end();
+      expect(await once(sent, 'response')).toMatchObject([{ statusCode: 200 }]);
+      if (method === 'GET') sent.destroy();
+      await ended;
+    },
+  );
+
+  it('is taken no faster than the client reads', async () => {
+    let [taken, received, mostAhead] = [0, 0, 0];
+    async function* megabytes() {
+      for (; taken < 64; taken++) yield Buffer.alloc(1e6);
+    }
+    const { url } = await start(serving(() => ({ body: megabytes() })));
+    const [response] = (await once(httpRequest(url).end(), 'response')) as [IncomingMessage];
+    for await (const chunk of response) {
+      received += chunk.length / 1e6;
+      mostAhead = Math.max(mostAhead, taken - received);
+    }
+    expect(received).toBeCloseTo(64);
+    expect(mostAhead).toBeLessThan(48);
+  });
+
+  it('breaks the connection when its source fails', async () => {
+    async function* failing() {
+      yield Buffer.from('half');
+      throw new Error('The store failed');
+    }
+    const { url } = await start(serving(() => ({ body: failing() })));
+    await expect(fetch(url).then((response) => response.text())).rejects.toThrow();
+  });
+
+  it('does not hold up a stop once it has ended, and nor does an unused connection', async () => {
+    const body = new Readable({ read: () => undefined });
+    const register = () => {
+      app.hook.appTerminate(() => void body.push(null));
+      serving(() => ({ body }))();
+    };
+    const { url, stop } = await start(register, open(), { drainMs: 60_000 });
+    const { port, hostname } = new URL(url);
+    const [unused, reading] = [connect(Number(port), hostname), connect(Number(port), hostname)];
+    const ask = () => reading.write('GET / HTTP/1.1\r\nHost: waybill\r\n\r\n');
+    ask();
+    await once(reading, 'data');
+    // A connection that was kept would answer again.
+    const rest: string[] = [];
+    reading.on('data', (chunk) => rest.push(String(chunk))).once('data', ask);
+    const closed = new Promise((resolve) => reading.on('error', resolve).on('close', resolve));
+    await Promise.all([stop(), once(unused.resume(), 'close'), closed]);
+    expect(rest).toEqual(['0\r\n\r\n']);
   });
 });
 

@@ -202,7 +202,7 @@ describe('a stream', () => {
     const open = (sub: string) => onOne(ofTally(), sub);
     const refused = (status: number) => ({ response: { status, headers: { 'retry-after': '5' } } });
     const [first] = await Promise.all([open('a'), open('a')]);
-    await expect(open('a')).rejects.toMatchObject(refused(503));
+    await expect(open('a')).rejects.toMatchObject(refused(429));
     await open('b');
     await expect(open('c')).rejects.toMatchObject(refused(503));
     await first.leave();

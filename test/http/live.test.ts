@@ -150,6 +150,21 @@ describe('a live query', () => {
   });
 });
 
+it("a CSV list has all the caller's rows whatever the limit, with formulas as text", async () => {
+  const exporter = system.as('exporter');
+  await book(exporter, { id: 'first' });
+  await book(exporter, { id: 'second', traveller: { ...traveller, name: '=1+1' } });
+  await system.idle();
+
+  const response = await get('exporter', '/bookings?limit=1', { accept: 'text/csv' });
+  expect(response.headers.get('content-type')).toBe('text/csv; charset=utf-8');
+  expect((await response.text()).trim().split('\r\n')).toEqual([
+    expect.stringMatching(/^id,requestedAt,status,/),
+    expect.stringMatching(/^second,.*,'=1\+1,/),
+    expect.stringMatching(/^first,/),
+  ]);
+});
+
 describe('a Consistency-Token', () => {
   it('shows a write that the view has not been sent, in a list and in a live one', async () => {
     await openAccount('lagging');
@@ -174,21 +189,6 @@ describe('a Consistency-Token', () => {
     expect(await statusWith('nonsense')).toBe(400);
     expect(await statusWith(Buffer.from('booking:none:99').toString('base64url'))).toBe(200);
   });
-});
-
-it("a CSV list has all the caller's rows whatever the limit, with formulas as text", async () => {
-  const exporter = system.as('exporter');
-  await book(exporter, { id: 'first' });
-  await book(exporter, { id: 'second', traveller: { ...traveller, name: '=1+1' } });
-  await system.idle();
-
-  const response = await get('exporter', '/bookings?limit=1', { accept: 'text/csv' });
-  expect(response.headers.get('content-type')).toBe('text/csv; charset=utf-8');
-  expect((await response.text()).trim().split('\r\n')).toEqual([
-    expect.stringMatching(/^id,requestedAt,status,/),
-    expect.stringMatching(/^second,.*,'=1\+1,/),
-    expect.stringMatching(/^first,/),
-  ]);
 });
 
 it('the example in the manual goes as it is shown', async () => {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { ServiceBusReceivedMessage } from '@azure/service-bus';
 import type { Transport } from '../support/client.ts';
 import type { LoadedApp } from './published-app.ts';
@@ -22,33 +23,42 @@ export function hostOf(app: LoadedApp, durableUrl: string) {
     rpcBaseUrl: `${durableUrl}/`,
   };
 
-  function fire(name: string, data: TypedData, triggerMetadata?: Metadata) {
+  function inputsOf(name: string, data: TypedData) {
     const bindings = app.functions.find((each) => each.name === name)?.bindings ?? {};
-    const inputData = Object.entries(bindings)
+    return Object.entries(bindings)
       .filter(([, { direction }]) => direction === 'in')
       .map(([name, { type }]) => ({
         name,
         data: type === 'durableClient' ? { string: JSON.stringify(durableClient) } : data,
       }));
-    return app.invoke(name, { inputData, triggerMetadata });
+  }
+
+  function fire(name: string, data: TypedData, triggerMetadata?: Metadata) {
+    return app.invoke(name, { inputData: inputsOf(name, data), triggerMetadata });
   }
 
   async function result<Result>(firing: Promise<TypedData | undefined>): Promise<Result> {
     return JSON.parse((await firing)?.json ?? 'null') as Result;
   }
 
-  const http: Transport = async (path, { method = 'GET', headers, body }) => {
-    const returned = await fire('http', {
-      http: {
-        method,
-        url: `https://waybill.invalid${path}`,
-        headers: Object.fromEntries(new Headers(headers)),
-        body: typeof body === 'string' ? { bytes: Buffer.from(body) } : undefined,
+  /** The request itself goes to the library's server, and its headers with the invocation. */
+  const http: Transport = (path, init) => {
+    const id = randomUUID();
+    const headers = new Headers(init.headers);
+    if (typeof init.body === 'string') {
+      headers.set('content-length', String(Buffer.byteLength(init.body)));
+    }
+    const triggerMetadata = { Headers: json(Object.fromEntries(headers)) };
+    const invoked = app.invoke('http', { inputData: inputsOf('http', {}), triggerMetadata }, id);
+    const answered = fetch(app.httpUri + path, {
+      ...init,
+      headers: {
+        'x-ms-invocation-id': id,
+        'x-forwarded-host': 'waybill.invalid',
+        'x-forwarded-proto': 'https',
       },
     });
-    const answer = returned?.http ?? {};
-    const status = Number(answer.statusCode);
-    return new Response(answer.body?.bytes, { status, headers: answer.headers });
+    return Promise.race([answered, invoked.then(() => answered)]);
   };
 
   return {

@@ -56,8 +56,7 @@ async function load(worker: string, cwd: string, settings: NodeJS.ProcessEnv) {
   child.on('message', (answer: Answer) => answers.emit(answer.id, answer));
   return {
     ...loaded,
-    async invoke(name: string, request: Call['request']) {
-      const id = randomUUID();
+    async invoke(name: string, request: Call['request'], id: string = randomUUID()) {
       child.send({ id, name, request } satisfies Call);
       const { returnValue, error } = await unlessEnded<Answer>(once(answers, id));
       if (error !== undefined) throw new Error(error);

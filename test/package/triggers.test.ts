@@ -27,12 +27,14 @@ let azure: AzureStandIns;
 let messaging: ServiceBusClient;
 let host: ReturnType<typeof hostOf>;
 let callers: Callers;
+let staffToken: string;
 const durableCalls: { path: string | undefined; body: unknown }[] = [];
 
 setUpOnce(async (defer) => {
   const folder = temporaryFolder(defer);
   const secrets = secretsIn(folder);
-  const { issuer, audience } = localIssuer(secrets);
+  const { issuer, audience, sign } = localIssuer(secrets);
+  staffToken = await sign('operator-1', ['operator']);
   const keys = await startJsonServer(() => [200, publicKeys(secrets)]);
   const durable = await startJsonServer(async (request) => {
     durableCalls.push({ path: request.url, body: await json(request) });
@@ -88,6 +90,12 @@ async function openAccount(id: string): Promise<void> {
   await accepted(callers.staff.post(`/accounts/${id}/deposits`, { amount: 50_000 }));
 }
 
+async function watch(path: string) {
+  const headers = { authorization: `Bearer ${staffToken}`, accept: 'text/event-stream' };
+  const { body } = await host.http(path, { headers });
+  return (body ?? new ReadableStream()).pipeThrough(new TextDecoderStream()).getReader();
+}
+
 async function parkedAs(messageId: string) {
   await publishFeed();
   await deliverAll('parked-messages', '');
@@ -103,6 +111,25 @@ describe('the published app', () => {
     const forger = callersOf(host.http, temporaryFolder()).customer;
     expectProblem(await forger.get('/accounts/http'), 401);
     expectProblem(await new Client(host.http).get('/accounts/http'), 401);
+  });
+
+  it('streams each change of a query to all its readers as it happens', async () => {
+    await openAccount('watched');
+    const readers = await Promise.all(shop.times(2, () => watch('/api/v1/accounts/watched')));
+    const next = () => Promise.all(readers.map(async (reader) => (await reader.read()).value));
+    const bothShow = (balance: number) =>
+      shop.times(2, () => expect.stringContaining(`"balance":${balance}`));
+    expect(await next()).toEqual(bothShow(50_000));
+    await accepted(callers.staff.post('/accounts/watched/deposits', { amount: 1 }));
+    expect(await next()).toEqual(bothShow(50_001));
+    await Promise.all(readers.map((reader) => reader.cancel()));
+  });
+
+  it('reads a body of unknown length as it arrives, and refuses an excess before its end', async () => {
+    const post = (body: ReadableStream) => callers.customer.send('POST /accounts', body);
+    expect((await post(new Blob(['{"currency":', '"EUR"}']).stream())).status).toBe(201);
+    const unfinished = new ReadableStream({ start: (body) => body.enqueue(Buffer.alloc(70_000)) });
+    expectProblem(await post(unfinished), 413);
   });
 
   it.each([

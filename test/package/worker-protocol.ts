@@ -3,15 +3,7 @@
 export interface TypedData {
   readonly string?: string;
   readonly json?: string;
-  readonly bytes?: Uint8Array;
   readonly int?: number;
-  readonly http?: {
-    readonly method?: string;
-    readonly url?: string;
-    readonly statusCode?: string;
-    readonly headers?: Record<string, string>;
-    readonly body?: TypedData;
-  };
 }
 
 export interface FunctionMetadata {
@@ -22,6 +14,8 @@ export interface FunctionMetadata {
 
 export interface Loaded {
   readonly loadMs: number;
+  /** Where the host forwards HTTP requests, so that their bodies can be streamed. */
+  readonly httpUri: string;
   readonly functions: FunctionMetadata[];
 }
 

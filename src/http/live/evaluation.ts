@@ -45,8 +45,9 @@ export async function evaluate(
   const caller = 'sub' in audience ? audience : nobody(audience.isStaff, asked);
   try {
     const shown = await query.show(input, { ...reader, caller, now: Date.now() }, admits);
-    if (asked.size === 0)
+    if (asked.size === 0) {
       return { result: shown instanceof Refusal ? shown : frameOf(shown), gates };
+    }
   } catch (error) {
     if (asked.size === 0) throw error;
   }

@@ -28,7 +28,7 @@ export class LiveQueries {
   open(query: Query, input: Record<string, unknown>, call: Call): Promise<EventStream> {
     const { caller, expiresAt, request } = call;
     const { longestLifeMs, heartbeatMs } = this.#limits;
-    return new Promise((resolve, reject: (reason: unknown) => void) => {
+    return new Promise((resolve, reject) => {
       this.#checkRoom(caller.sub);
       const stream = new EventStream({
         lastId: request.headers.get(resumeHeader),
@@ -74,7 +74,7 @@ export class LiveQueries {
     const { mostStreams, mostStreamsOfCaller } = this.#limits;
     if (this.#isStopped) throw stopping();
     if ((this.#openByCaller.get(sub) ?? 0) >= mostStreamsOfCaller) {
-      throw new Problem('overloaded', `You have ${mostStreamsOfCaller} streams open.`, later);
+      throw new Problem('rate_limited', `You have ${mostStreamsOfCaller} streams open.`, later);
     }
     if (this.#open.size >= mostStreams) {
       throw new Problem('overloaded', 'Too many streams are open. Try again shortly.', later);

@@ -4,6 +4,8 @@ const mostTicks = 32;
 const watchesAtFullPace = 500;
 
 const msPerRequest = 5;
+/** A store that answers at once, as SQLite does, need only be left most of the time. */
+const restPerMsSpent = 10;
 const msPerReader = 0.2;
 const leastCostMs = 10;
 const burstMs = 1000;
@@ -14,10 +16,11 @@ export class Pace {
   #paidUntil = 0;
 
   /** `readers` were sent a new value. One change often brings another, so the next poll is sooner. */
-  spent(requests: number, readers: number): void {
+  spent(requests: number, elapsedMs: number, readers: number): void {
     const ticks = Math.min(mostTicks, powerOfTwo(requests / requestsPerTick));
     this.#ticks = Math.max(fewestTicks, readers > 0 ? ticks / 4 : ticks);
-    const costMs = Math.max(leastCostMs, requests * msPerRequest + readers * msPerReader);
+    const readingMs = Math.min(requests * msPerRequest, elapsedMs * restPerMsSpent);
+    const costMs = Math.max(leastCostMs, readingMs + readers * msPerReader);
     this.#paidUntil = Math.max(this.#paidUntil, performance.now()) + costMs;
   }
 

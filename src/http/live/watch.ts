@@ -13,7 +13,7 @@ export interface Watcher {
   readonly caller: Person;
   show(frame: Frame): void;
   /** With a refusal or an error. It leaves its watch. */
-  dismiss(reason: unknown): void;
+  dismiss(reason: Refusal | Error): void;
   /** It leaves for a watch of its own person. */
   goAlone(): void;
 }
@@ -87,6 +87,7 @@ export class Watch {
     this.#isStale = false;
     const arrived = [...this.#newcomers];
     const read = new Set<string>();
+    const startedAt = performance.now();
     let [requests, sent] = [0, 0];
     const reader = recording(round, (cost, changes = []) => {
       requests += cost;
@@ -99,9 +100,9 @@ export class Watch {
       if (evaluation === 'personal') for (const watcher of this.watchers) watcher.goAlone();
       else sent = this.#deliver(evaluation, arrived);
     } catch (error) {
-      this.#fail(error, arrived);
+      this.#fail(error as Error, arrived);
     }
-    this.pace.spent(requests, sent);
+    this.pace.spent(requests, performance.now() - startedAt, sent);
   }
 
   /** Counts those who were given a change. */
@@ -120,7 +121,7 @@ export class Watch {
   }
 
   /** Open streams sit out an outage in silence, and the next poll tries again. */
-  #fail(error: unknown, arrived: readonly Watcher[]): void {
+  #fail(error: Error, arrived: readonly Watcher[]): void {
     if (!this.#isFailing && this.watchers.size > this.#newcomers.size) this.#around.report(error);
     this.#isFailing = true;
     for (const watcher of error instanceof UnavailableError ? arrived : this.watchers) {

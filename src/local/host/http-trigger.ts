@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import type { Invoker } from './invocation.ts';
 import { LightRequest } from './light-request.ts';
 import type { RegisteredFunction } from './registrations.ts';
@@ -58,6 +58,10 @@ export async function listen(
   }
 
   const server = createServer((incoming, response) => void answer(incoming, response));
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => {
+    sockets.add(socket.once('close', () => sockets.delete(socket)));
+  });
   try {
     await once(server.listen(port, hostname), 'listening');
   } catch (cause) {
@@ -71,7 +75,10 @@ export async function listen(
   return {
     url,
     async drain() {
-      await once(server.close(), 'close');
+      const closed = once(server.close(), 'close');
+      // Node waits for a connection that was never used, such as `fetch` opens after leaving a stream.
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+      await closed;
     },
     dropConnections() {
       server.closeAllConnections();
