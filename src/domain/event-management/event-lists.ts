@@ -4,6 +4,7 @@ import {
   readerPartition,
   refuse,
   streamId,
+  type Page,
   type Projection,
   type Reader,
 } from '../../kernel/index.ts';
@@ -11,13 +12,8 @@ import { details, orgEvent, type OrgEvent } from './org-event.ts';
 
 type Paging = z.output<typeof paging>;
 
-interface Page<Item> {
-  items: Item[];
-  next: string | null;
-}
-
 /** A list of things that belong to events, each shown in the light of its event as that is now. */
-interface Listing<Row, Item> {
+export interface Listing<Row, Item> {
   readonly view: Projection<Row>;
   eventIdOf(row: Row): string;
   show(row: Row, event: OrgEvent, tools: Reader): Item | Promise<Item>;

@@ -3,14 +3,13 @@ import { refuse } from '../../kernel/index.ts';
 import { timeZone } from '../shared/dates.ts';
 import { text } from '../shared/text.ts';
 import { announcement, closures, orgEvent, promotions } from './org-event.ts';
-import { endsAfterStart, instant, isEmpty, mustEndAfterStart } from './period.ts';
+import { endsAfterStart, isEmpty, mustEndAfterStart, times } from './period.ts';
 
 const fields = z.strictObject({
   title: text(200),
   location: text(200),
   timeZone,
-  startsAt: instant,
-  endsAt: instant.meta({ example: '2030-06-01T17:00:00+01:00' }),
+  ...times,
   capacity: z.int().nonnegative().meta({ example: 100 }),
 });
 

@@ -7,6 +7,11 @@ export const instant = z.iso
   .regex(/^2\d{3}-/, 'Use a year from 2000 to 2999')
   .meta({ example: '2030-06-01T09:00:00+01:00' });
 
+export const times = {
+  startsAt: instant,
+  endsAt: instant.meta({ example: '2030-06-01T17:00:00+01:00' }),
+};
+
 /** As stored. `startsAt` is included and `endsAt` is not. */
 export const period = z.object({ startsAt: z.string(), endsAt: z.string() });
 export type Period = z.output<typeof period>;
@@ -26,4 +31,16 @@ export function isEmpty({ startsAt, endsAt }: Period): boolean {
 
 export function isOver({ endsAt }: Period, now: number): boolean {
   return Date.parse(endsAt) <= now;
+}
+
+/** One may start at the instant that the other ends. */
+export function overlap(one: Period, other: Period): boolean {
+  return !isOver(one, Date.parse(other.startsAt)) && !isOver(other, Date.parse(one.startsAt));
+}
+
+export function liesWithin(inner: Period, outer: Period): boolean {
+  return (
+    Date.parse(inner.startsAt) >= Date.parse(outer.startsAt) &&
+    Date.parse(inner.endsAt) <= Date.parse(outer.endsAt)
+  );
 }
