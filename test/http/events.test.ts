@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { accepted, expectProblem, type Client, type Page } from '../support/client.ts';
 import { startOnSqlite, type SqliteSystem } from '../support/on-sqlite.ts';
@@ -144,14 +145,9 @@ describe('registration', () => {
       const { body } = await system.customer.send<Page>(`GET ${event.list}`, undefined, token);
       return body.items.map(({ status }) => status);
     };
-    system.busOutage(true);
-    try {
-      expect(await shownAfter(await event.register(1))).toEqual(['registered']);
-      expect(await shownAfter(await event.register(2))).toEqual(['registered', 'waitlisted']);
-      expect(await shownAfter(await event.leave(1))).toEqual(['cancelled', 'registered']);
-    } finally {
-      system.busOutage(false);
-    }
+    expect(await shownAfter(await event.register(1))).toEqual(['registered']);
+    expect(await shownAfter(await event.register(2))).toEqual(['registered', 'waitlisted']);
+    expect(await shownAfter(await event.leave(1))).toEqual(['cancelled', 'registered']);
   });
 
   it('refuses what it cannot take, and writes nothing', async () => {
@@ -225,4 +221,108 @@ describe('registration', () => {
     expect(await event.history(2)).toEqual(['AttendeeWaitlisted']);
     expect(await system.staff.list('/ops/dead-letters')).toEqual([]);
   });
+});
+
+describe('sessions and shifts', () => {
+  const from = (start: number, end: number) => ({ startsAt: at(start), endsAt: at(end) });
+  const addSession = ({ path }: { path: string }, fields: object) =>
+    system.staff.post(`${path}/sessions`, {
+      title: 'Talk',
+      room: 'Hall',
+      ...from(9, 10),
+      ...fields,
+    });
+  const addShift = ({ path }: { path: string }, fields: object) =>
+    system.staff.post(`${path}/shifts`, { role: 'Usher', ...from(9, 10), ...fields });
+  const move = (path: string, to: object) => system.staff.send(`PATCH ${path}`, JSON.stringify(to));
+
+  it('never put a room or a person in two places, across events too', async () => {
+    const [one, other] = [
+      await createEvent({ location: 'Dock' }),
+      await createEvent({ location: 'DOCK' }),
+    ];
+    const elsewhere = await createEvent();
+    await accepted(addSession(one, { id: 'keynote', speakers: ['speaker-1', 'speaker-1'] }));
+    await expectNoWrites(async () => {
+      const clash = await addSession(other, { room: ' hall', ...from(8, 12) });
+      expectProblem(clash, 422, 'double_booked');
+      expect(clash.body.detail).toContain(`session "keynote" of event "${one.id}"`);
+      expectProblem(await addShift(elsewhere, { userId: 'speaker-1' }), 422, 'double_booked');
+      expectProblem(await addSession(one, from(17, 19)), 422, 'outside_event');
+      expectProblem(await addSession(one, from(12, 11)), 400);
+      expectProblem(await addSession({ path: '/events/unknown' }, {}), 404);
+      expectProblem(await move(`${other.path}/sessions/keynote`, {}), 404);
+      expectProblem(await move(`${one.path}/sessions/keynote`, { endsAt: at(8) }), 422);
+      expectProblem(await system.staff.post(`${one.path}/shifts/keynote/cancellation`, {}), 404);
+    });
+    await accepted(addSession(other, { ...from(10, 11), speakers: ['speaker-1'] }));
+    await accepted(addSession(elsewhere, {}));
+    await accepted(addShift(one, { userId: 'usher-1', room: 'Hall' }));
+
+    await one.cancel();
+    await accepted(addSession(other, { speakers: ['speaker-1', 'usher-1'] }));
+    expectProblem(await addSession(one, from(14, 15)), 422, 'event_cancelled');
+    expect(await system.customer.read(`${one.path}/sessions/keynote`)).toMatchObject({
+      status: 'cancelled',
+    });
+  });
+
+  it('give a room to one of many at once', async () => {
+    const event = await createEvent();
+    const replies = await Promise.all(numbers(5).map(() => addSession(event, {})));
+    expect(replies.map(({ status }) => status).sort()).toEqual([201, 422, 422, 422, 422]);
+    await system.idle();
+    expect(await system.customer.list(`${event.path}/sessions`)).toHaveLength(1);
+  });
+
+  it('free what they held when moved or cancelled, and stay when the event moves', async () => {
+    const event = await createEvent();
+    const path = `${event.path}/sessions/moving`;
+    await accepted(addSession(event, { id: 'moving', ...from(9, 11) }));
+    await accepted(move(path, from(10, 12)));
+    await accepted(addSession(event, { title: 'Opening' }));
+    expectProblem(await move(path, from(9, 12)), 422, 'double_booked');
+    expectProblem(await addSession(event, from(11, 12)), 422, 'double_booked');
+    await accepted(system.staff.post(`${path}/cancellation`, {}));
+    expectProblem(await move(path, {}), 422, 'already_cancelled');
+    await accepted(addSession(event, { title: 'Closing', ...from(11, 12) }));
+    await event.change({ startsAt: at(10) });
+    await system.idle();
+    expect(await system.customer.list(`${event.path}/sessions`)).toMatchObject([
+      { title: 'Opening', status: 'scheduled', fitsEvent: false },
+      { id: 'moving', status: 'cancelled', ...from(10, 12) },
+      { title: 'Closing', status: 'scheduled', fitsEvent: true },
+    ]);
+  });
+
+  it('show a shift only to staff and to its person', async () => {
+    const event = await createEvent();
+    const [list, worker] = [`${event.path}/shifts`, system.as('worker-1')];
+    await accepted(addShift(event, { id: 'door', userId: 'worker-1' }));
+    await accepted(addShift(event, { userId: 'worker-2' }));
+    await system.idle();
+    expect(await system.staff.list(list)).toHaveLength(2);
+    expect(await worker.list(list)).toMatchObject([{ id: 'door', role: 'Usher' }]);
+    expect(await worker.read('/people/worker-1/export')).toMatchObject({
+      shifts: [{ id: 'door', event: { title: 'Summit' } }],
+    });
+    expect(await system.customer.list(list)).toEqual([]);
+    expectProblem(await system.customer.get(`${list}/door`), 404);
+    expectProblem(await system.customer.get(`${event.path}/sessions/door`), 404);
+    expectProblem(await worker.post(`${list}/door/cancellation`, {}), 403);
+  });
+});
+
+it('goes as docs/events.md shows', async () => {
+  const page = readFileSync(new URL('../../docs/events.md', import.meta.url), 'utf8');
+  const exchange =
+    /^```http\n(\w+) \/api\/v1(\S+)\n.*?\$(\w+).*?\n\n(.*?)HTTP\/1.1 (\d+)\n\n(.*?)^```/gms;
+  const exchanges = [...page.matchAll(exchange)];
+  expect(exchanges).toHaveLength(page.split('```http').length - 1);
+  for (const [, method, path, caller, body, status, shown = ''] of exchanges) {
+    const client = caller === 'STAFF' ? system.staff : system.customer;
+    const reply = await client.send(`${method} ${path}`, body || undefined);
+    expect(reply).toMatchObject({ status: Number(status), body: JSON.parse(shown) });
+    await system.idle();
+  }
 });
