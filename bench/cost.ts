@@ -2,8 +2,10 @@
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
+import { calendarOf } from '../src/adapters/notifications/calendar.ts';
 import { openDatabase } from '../src/adapters/sqlite/index.ts';
 import { addDays } from '../src/domain/shared/dates.ts';
+import { couriers } from '../src/domain/notifications/couriers.ts';
 import { registerFunctions, topology, type Platform } from '../src/functions/index.ts';
 import type { Item, Store } from '../src/kernel/ports/store.ts';
 import { startHost } from '../src/local/host/index.ts';
@@ -84,6 +86,7 @@ const secrets = newSecrets();
 const issuer = localIssuer(secrets);
 const log = pino({ level: 'error' });
 const approve = async () => ({ status: 'approved', transactionId: 'transaction' }) as const;
+const accept = async () => ({ status: 'sent' }) as const;
 const platform: Platform = {
   store: counted(database.store),
   bus: {
@@ -101,6 +104,13 @@ const platform: Platform = {
     findCharge: approve,
     findRefund: approve,
   },
+  provisions: [
+    couriers.providedBy({
+      email: { isBusy: () => false, send: accept },
+      isPushService: () => false,
+      calendarOf,
+    }),
+  ],
   issuer,
   hashKey: secrets.hashKey,
   sagaTimeoutMs: 30_000,

@@ -1,5 +1,5 @@
 // Waybill in one resource group. See docs/azure.md.
-import { ApiManagement, FrontDoor, Tuning } from 'types.bicep'
+import { ApiManagement, FrontDoor, Tuning, WebPush } from 'types.bicep'
 
 param location string = resourceGroup().location
 
@@ -9,6 +9,11 @@ param authAudience string
 
 param authIssuer string = '${environment().authentication.loginEndpoint}${tenant().tenantId}/v2.0'
 param authJwksUrl string = '${environment().authentication.loginEndpoint}${tenant().tenantId}/discovery/v2.0/keys'
+
+@description('The client id that the console signs in with. Give consoleScope too.')
+param consoleClientId string = ''
+
+param consoleScope string = ''
 
 @minLength(1)
 param gatewayUrl string
@@ -25,7 +30,17 @@ param hashKey string = ''
 @description('Needed with mailFrom, the first time. Empty keeps the value in Key Vault.')
 param smtpUrl string = ''
 
+@secure()
+@description('Of Azure Communication Services. Needed with smsFrom, the first time. Empty keeps the value in Key Vault.')
+param smsConnectionString string = ''
+
+@secure()
+@description('Needed with webPush, the first time. Empty keeps the value in Key Vault.')
+param vapidPrivateKey string = ''
+
 param mailFrom string = ''
+param smsFrom string = ''
+param webPush WebPush?
 param tuning Tuning = {}
 
 @minValue(0)
@@ -88,6 +103,8 @@ module vault 'modules/key-vault.bicep' = {
     gatewayApiKey: gatewayApiKey
     hashKey: hashKey
     smtpUrl: smtpUrl
+    smsConnectionString: smsConnectionString
+    vapidPrivateKey: vapidPrivateKey
   }
 }
 
@@ -128,8 +145,12 @@ module settings 'modules/app-settings.bicep' = {
     insightsConnectionString: monitoring.outputs.connectionString
     vaultName: vault.outputs.name
     auth: auth
+    consoleClientId: consoleClientId
+    consoleScope: consoleScope
     gatewayUrl: gatewayUrl
     mailFrom: mailFrom
+    smsFrom: smsFrom
+    webPush: webPush
     tuning: tuning
     tracedPercent: tracedPercent
   }

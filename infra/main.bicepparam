@@ -10,6 +10,8 @@ param runbookUrl = readEnvironmentVariable('RUNBOOK_URL')
 param gatewayApiKey = readEnvironmentVariable('NEW_GATEWAY_API_KEY', '')
 param hashKey = readEnvironmentVariable('FIRST_HASH_KEY', '')
 param smtpUrl = readEnvironmentVariable('NEW_SMTP_URL', '')
+param smsConnectionString = readEnvironmentVariable('NEW_SMS_CONNECTION_STRING', '')
+param vapidPrivateKey = readEnvironmentVariable('NEW_VAPID_PRIVATE_KEY', '')
 
 param alwaysReadyInstances = 1
 param cosmosMaxThroughput = 0

@@ -53,3 +53,15 @@ type FrontDoor = {
   @minValue(1)
   callsPerMinutePerAddress: int
 }
+
+@export()
+@sealed()
+type WebPush = {
+  publicKey: string
+
+  @description('Where a push service can reach you: a mailto: or https: address.')
+  subject: string
+
+  @description('Push services to allow besides those of the major browsers, with commas between.')
+  origins: string?
+}

@@ -1,5 +1,5 @@
 // Every setting of the function app. None holds a secret.
-import { Auth, Tuning } from '../types.bicep'
+import { Auth, Tuning, WebPush } from '../types.bicep'
 
 param clientId string
 param storageEndpoints object
@@ -9,8 +9,12 @@ param serviceBusHost string
 param insightsConnectionString string
 param vaultName string
 param auth Auth
+param consoleClientId string
+param consoleScope string
 param gatewayUrl string
 param mailFrom string
+param smsFrom string
+param webPush WebPush?
 param tuning Tuning
 param tracedPercent int
 
@@ -28,6 +32,14 @@ resource vault 'Microsoft.KeyVault/vaults@2023-07-01' existing = {
 
   resource smtp 'secrets' existing = if (!empty(mailFrom)) {
     name: 'smtp-url'
+  }
+
+  resource sms 'secrets' existing = if (!empty(smsFrom)) {
+    name: 'sms-connection-string'
+  }
+
+  resource vapid 'secrets' existing = if (webPush != null) {
+    name: 'vapid-private-key'
   }
 }
 
@@ -59,11 +71,19 @@ output settings object = {
   AUTH_ISSUER: auth.issuer
   AUTH_AUDIENCE: auth.audience
   AUTH_JWKS_URL: auth.jwksUrl
+  CONSOLE_CLIENT_ID: consoleClientId
+  CONSOLE_SCOPE: consoleScope
   GATEWAY_URL: gatewayUrl
   GATEWAY_API_KEY: fromVault(vault::gateway.properties.secretUriWithVersion)
   HASH_KEY: fromVault(vault::hash.properties.secretUriWithVersion)
   SMTP_URL: empty(mailFrom) ? '' : fromVault(vault::smtp!.properties.secretUriWithVersion)
   MAIL_FROM: mailFrom
+  SMS_CONNECTION_STRING: empty(smsFrom) ? '' : fromVault(vault::sms!.properties.secretUriWithVersion)
+  SMS_FROM: smsFrom
+  VAPID_PRIVATE_KEY: webPush == null ? '' : fromVault(vault::vapid!.properties.secretUriWithVersion)
+  VAPID_PUBLIC_KEY: webPush.?publicKey ?? ''
+  VAPID_SUBJECT: webPush.?subject ?? ''
+  PUSH_ORIGINS: webPush.?origins ?? ''
 
   GATEWAY_TIMEOUT_MS: tuning.?GATEWAY_TIMEOUT_MS ?? ''
   SAGA_TIMEOUT_MS: tuning.?SAGA_TIMEOUT_MS ?? ''

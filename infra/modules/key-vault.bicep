@@ -11,6 +11,12 @@ param hashKey string
 @secure()
 param smtpUrl string
 
+@secure()
+param smsConnectionString string
+
+@secure()
+param vapidPrivateKey string
+
 var keyVaultSecretsUser = '4633458b-17de-408a-b874-0445c86b69e6'
 
 resource vault 'Microsoft.KeyVault/vaults@2023-07-01' = {
@@ -35,6 +41,16 @@ resource vault 'Microsoft.KeyVault/vaults@2023-07-01' = {
   resource smtp 'secrets' = if (!empty(smtpUrl)) {
     name: 'smtp-url'
     properties: { value: smtpUrl }
+  }
+
+  resource sms 'secrets' = if (!empty(smsConnectionString)) {
+    name: 'sms-connection-string'
+    properties: { value: smsConnectionString }
+  }
+
+  resource vapid 'secrets' = if (!empty(vapidPrivateKey)) {
+    name: 'vapid-private-key'
+    properties: { value: vapidPrivateKey }
   }
 }
 

@@ -12,19 +12,38 @@ export function wholeNumber(least: number, most: number): z.ZodType<number, stri
     .pipe(z.number().min(least, message).max(most, message));
 }
 
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
 /** For an address that is trusted or sent a secret: plain HTTP stays on this machine. */
 export const secureUrl = z
   .url({ protocol: /^https?$/, error: 'must be a URL that starts with https://', abort: true })
   .refine((url) => {
     const { protocol, hostname } = new URL(url);
-    return protocol === 'https:' || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+    return protocol === 'https:' || isLoopback(hostname);
   }, 'must use https, unless it is on this machine');
+
+function listOf<Item>(item: z.ZodType<Item, string>): z.ZodType<Item[], string> {
+  return z
+    .string()
+    .transform((list) => list.split(',').map((each) => each.trim()))
+    .pipe(z.array(item));
+}
+
+function vapidKey(length: number): z.ZodString {
+  return z
+    .string()
+    .regex(new RegExp(`^[\\w-]{${length}}$`), `must be ${length} characters of base64url`);
+}
 
 /** What both hosts read. Each adds its own, and says which of these it cannot do without. */
 export const commonSettings = z.object({
   AUTH_ISSUER: z.string().optional(),
   AUTH_AUDIENCE: z.string().optional(),
   AUTH_JWKS_URL: secureUrl.optional(),
+  CONSOLE_CLIENT_ID: z.string().optional(),
+  CONSOLE_SCOPE: z.string().optional(),
   GATEWAY_URL: secureUrl.optional(),
   GATEWAY_API_KEY: z
     .string()
@@ -36,13 +55,26 @@ export const commonSettings = z.object({
   MAIL_FROM: z
     .string()
     .regex(/^[^\r\n]+@[^\r\n]+$/, 'must be an email address')
-    .optional(),
-  SAGA_TIMEOUT_MS: wholeNumber(1, longestTimerMs).default(30_000),
-  RETRY_DELAYS_MS: z
+    .default('Waybill <waybill@localhost>'),
+  SMS_CONNECTION_STRING: z
     .string()
-    .transform((list) => list.split(',').map((delay) => delay.trim()))
-    .pipe(z.array(wholeNumber(0, longestTimerMs)))
-    .default([2000, 4000, 8000]),
+    .refine(
+      (text) => secureUrl.safeParse(/^endpoint=([^;]+);accesskey=[^;]+$/i.exec(text)?.[1]).success,
+      'must be like endpoint=https://…;accesskey=…',
+    )
+    .optional(),
+  SMS_FROM: z
+    .string()
+    .regex(/^(\+\d{7,15}|[A-Za-z\d ]{1,11})$/, 'must be a number like +18005550100, or a sender id')
+    .optional(),
+  VAPID_SUBJECT: z
+    .url({ protocol: /^(https|mailto)$/, error: 'must be like mailto:team@example.com' })
+    .optional(),
+  VAPID_PUBLIC_KEY: vapidKey(87).optional(),
+  VAPID_PRIVATE_KEY: vapidKey(43).optional(),
+  PUSH_ORIGINS: listOf(secureUrl.transform((url) => new URL(url).origin)).default([]),
+  SAGA_TIMEOUT_MS: wholeNumber(1, longestTimerMs).default(30_000),
+  RETRY_DELAYS_MS: listOf(wholeNumber(0, longestTimerMs)).default([2000, 4000, 8000]),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -53,6 +85,14 @@ export const commonSettings = z.object({
     )
     .default('info'),
 });
+export type CommonSettings = z.output<typeof commonSettings>;
+
+export function consoleSignIn(
+  settings: CommonSettings,
+): { clientId: string; scope: string } | undefined {
+  const { CONSOLE_CLIENT_ID: clientId, CONSOLE_SCOPE: scope } = settings;
+  return clientId && scope ? { clientId, scope } : undefined;
+}
 
 /** Under the Functions host there is no local issuer and no sandbox, so the app needs real ones. */
 export const hostedSettings = commonSettings
@@ -77,7 +117,18 @@ export const hostedSettings = commonSettings
 
 const together = [
   ['AUTH_ISSUER', 'AUTH_AUDIENCE', 'AUTH_JWKS_URL'],
+  ['CONSOLE_CLIENT_ID', 'CONSOLE_SCOPE'],
   ['GATEWAY_URL', 'GATEWAY_API_KEY'],
+  ['SMS_CONNECTION_STRING', 'SMS_FROM'],
+  ['VAPID_SUBJECT', 'VAPID_PUBLIC_KEY', 'VAPID_PRIVATE_KEY'],
+];
+
+const secrets = [
+  'GATEWAY_API_KEY',
+  'HASH_KEY',
+  'SMTP_URL',
+  'SMS_CONNECTION_STRING',
+  'VAPID_PRIVATE_KEY',
 ];
 
 /** An error names each bad setting, and never its value, which may be a secret. */
@@ -89,7 +140,7 @@ export function readSettings<Settings>(schema: z.ZodType<Settings>, env: Environ
     const name = String(path[0]);
     faults.set(name, name in given ? message : 'must be set');
   }
-  for (const name of ['GATEWAY_API_KEY', 'HASH_KEY']) {
+  for (const name of secrets) {
     // Azure hands over the reference itself when it cannot read the secret.
     if (given[name]?.startsWith('@Microsoft.KeyVault(')) {
       faults.set(name, 'was not read from Key Vault');

@@ -3,7 +3,9 @@ import { app } from '@azure/functions';
 import { connectAzure } from '../adapters/azure.ts';
 import { httpGateway } from '../adapters/gateway/http-gateway.ts';
 import { jsonLogger } from '../adapters/json-logger.ts';
-import { hostedSettings, readSettings } from '../adapters/settings.ts';
+import { couriersFor } from '../adapters/notifications/couriers.ts';
+import { consoleSignIn, hostedSettings, readSettings } from '../adapters/settings.ts';
+import { couriers } from '../domain/notifications/couriers.ts';
 import { remoteIssuer } from '../http/tokens.ts';
 import { registerFunctions, topology } from './index.ts';
 
@@ -29,7 +31,11 @@ registerFunctions({
     apiKey: settings.GATEWAY_API_KEY,
     timeoutMs: settings.GATEWAY_TIMEOUT_MS,
   }),
-  issuer: remoteIssuer(settings.AUTH_ISSUER, settings.AUTH_AUDIENCE, settings.AUTH_JWKS_URL),
+  provisions: [couriers.providedBy(await couriersFor(settings))],
+  issuer: {
+    ...remoteIssuer(settings.AUTH_ISSUER, settings.AUTH_AUDIENCE, settings.AUTH_JWKS_URL),
+    console: consoleSignIn(settings),
+  },
   hashKey: settings.HASH_KEY,
   sagaTimeoutMs: settings.SAGA_TIMEOUT_MS,
   retryDelaysMs: settings.RETRY_DELAYS_MS,

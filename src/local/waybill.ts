@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { httpGateway } from '../adapters/gateway/http-gateway.ts';
+import { couriersFor } from '../adapters/notifications/couriers.ts';
+import { consoleSignIn } from '../adapters/settings.ts';
 import { openDatabase, type SqliteDatabase } from '../adapters/sqlite/index.ts';
+import { couriers } from '../domain/notifications/couriers.ts';
 import { registerFunctions, topology } from '../functions/index.ts';
 import { remoteIssuer } from '../http/tokens.ts';
 import type { Logger } from '../kernel/ports/logger.ts';
@@ -57,14 +60,28 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
     }
     const database = open('waybill.db');
     const { url, apiKey } = await gatewayAddress();
+    const channels = await couriersFor(settings);
+    opened.push(() => {
+      channels.close();
+    });
+    // The folder is locked by now, so no other process is sending its notifications.
+    const local = {
+      ...channels,
+      email: channels.email ?? 'mailbox',
+      aloneSince: Date.now(),
+    } as const;
     const platform = {
       store: database.store,
       bus: database.bus,
       log,
       gateway: httpGateway({ url, apiKey, timeoutMs }),
+      provisions: [couriers.providedBy(local)],
       issuer:
         AUTH_ISSUER && AUTH_AUDIENCE && AUTH_JWKS_URL
-          ? remoteIssuer(AUTH_ISSUER, AUTH_AUDIENCE, AUTH_JWKS_URL)
+          ? {
+              ...remoteIssuer(AUTH_ISSUER, AUTH_AUDIENCE, AUTH_JWKS_URL),
+              console: consoleSignIn(settings),
+            }
           : localIssuer(secrets),
       hashKey: settings.HASH_KEY ?? secrets.hashKey,
       sagaTimeoutMs: settings.SAGA_TIMEOUT_MS,

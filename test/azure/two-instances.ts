@@ -4,9 +4,11 @@ import { CosmosClient } from '@azure/cosmos';
 import { expect, onTestFinished } from 'vitest';
 import { connectAzure } from '../../src/adapters/azure.ts';
 import { httpGateway } from '../../src/adapters/gateway/http-gateway.ts';
+import { couriersFor } from '../../src/adapters/notifications/couriers.ts';
 import { commonSettings, readSettings } from '../../src/adapters/settings.ts';
 import { openDatabase } from '../../src/adapters/sqlite/index.ts';
 import type { TaskHub } from '../../src/adapters/sqlite/task-hub.ts';
+import { couriers } from '../../src/domain/notifications/couriers.ts';
 import { registerFunctions, topology, type Platform } from '../../src/functions/index.ts';
 import { startHost, type Host } from '../../src/local/host/index.ts';
 import { localIssuer } from '../../src/local/local-issuer.ts';
@@ -79,6 +81,7 @@ export async function startTwoInstances(chance: Chance, overrides?: Settings): P
   const durableStorage = openDatabase(':memory:', topology);
   const { log, logs } = capturedLog();
   const { GATEWAY_URL: url, GATEWAY_API_KEY: apiKey } = gateway.settings;
+  const channels = await couriersFor(settings);
   const deployment: Deployment = {
     connections: standIns.settings,
     taskHub: durableStorage.taskHub,
@@ -86,6 +89,7 @@ export async function startTwoInstances(chance: Chance, overrides?: Settings): P
     platform: () => ({
       log,
       gateway: httpGateway({ url, apiKey, timeoutMs: settings.GATEWAY_TIMEOUT_MS }),
+      provisions: [couriers.providedBy(channels)],
       issuer: localIssuer(secretsIn(folder)),
       hashKey: secretsIn(folder).hashKey,
       sagaTimeoutMs: settings.SAGA_TIMEOUT_MS,
@@ -99,6 +103,7 @@ export async function startTwoInstances(chance: Chance, overrides?: Settings): P
   let instances = await startBoth();
   onTestFinished(async () => {
     await stopBoth();
+    channels.close();
     durableStorage.close();
     await Promise.all([standIns.close(), gateway.close()]);
     expect(logs.filter(({ alert }) => alert === 'dead_letter')).toEqual([]);

@@ -56,7 +56,13 @@ describe('the Bicep', () => {
     expect(absent.sort()).toEqual([...connections, 'SERVICE_BUS_ADMIN'].sort());
   });
 
-  it.each(['GATEWAY_API_KEY', 'HASH_KEY', 'SMTP_URL'])('takes %s from Key Vault', (name) => {
+  it.each([
+    'GATEWAY_API_KEY',
+    'HASH_KEY',
+    'SMTP_URL',
+    'SMS_CONNECTION_STRING',
+    'VAPID_PRIVATE_KEY',
+  ])('takes %s from Key Vault', (name) => {
     expect(output).toMatch(new RegExp(`^ {2}${name}: .*fromVault\\(`, 'm'));
   });
 });

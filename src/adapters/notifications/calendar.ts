@@ -1,0 +1,19 @@
+import ical, { ICalCalendarMethod } from 'ical-generator';
+import type { Appointment } from '../../domain/notifications/couriers.ts';
+
+export function calendarOf(appointments: readonly Appointment[], madeAt: string): string {
+  return ical({
+    prodId: { company: 'Waybill', product: 'Waybill' },
+    method: ICalCalendarMethod.PUBLISH,
+    events: appointments.map(({ uid, title, location, description, from, to }) => ({
+      id: uid,
+      stamp: new Date(madeAt),
+      allDay: true,
+      start: new Date(from),
+      end: new Date(to),
+      summary: title,
+      location,
+      description,
+    })),
+  }).toString();
+}

@@ -1,0 +1,59 @@
+import type { Courier, Handover, Push } from '../../domain/notifications/couriers.ts';
+import { inTurns } from './in-turns.ts';
+
+interface Vapid {
+  readonly subject: string;
+  readonly publicKey: string;
+  readonly privateKey: string;
+}
+
+const atOnce = 32;
+const keptForSeconds = 24 * 3600;
+const gone = new Set([404, 410]);
+/** 403: the browser subscribed under another key. */
+const refused = new Set([400, 403, 413]);
+
+/** Those of Chrome, Firefox, Safari and Edge. */
+const browserServices =
+  /^https:\/\/(fcm\.googleapis\.com|([a-z\d-]+\.)+(push\.services\.mozilla\.com|push\.apple\.com|notify\.windows\.com))$/;
+
+/** A customer supplies the address, so Waybill posts only to services that it knows. */
+export function pushServices(others: readonly string[]): (origin: string) => boolean {
+  return (origin) => browserServices.test(origin) || others.includes(origin);
+}
+
+export async function pushCourier(
+  vapidDetails: Vapid,
+  isPushService: (origin: string) => boolean,
+): Promise<Courier<Push>> {
+  const { generateRequestDetails } = await import('web-push');
+
+  return inTurns(atOnce, async ({ device, payload }, signal): Promise<Handover> => {
+    if (!isPushService(new URL(device.endpoint).origin)) {
+      return { status: 'failed', cause: 'Push: the settings no longer allow this service.' };
+    }
+    try {
+      const options = { vapidDetails, TTL: keptForSeconds, topic: payload.tag };
+      const { endpoint, ...request } = generateRequestDetails(
+        device,
+        JSON.stringify(payload),
+        options,
+      );
+      // The library's own sender has no overall deadline, and reads an answer of any size.
+      const response = await fetch(endpoint, { ...request, redirect: 'manual', signal });
+      await response.body?.cancel();
+      return outcomeOf(response);
+    } catch (error) {
+      // Never the message: it can quote the endpoint, which names the device.
+      const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+      return { status: 'unavailable', cause: `Push: no answer (${cause?.code ?? name}).` };
+    }
+  });
+}
+
+function outcomeOf({ ok, status }: Response): Handover {
+  if (ok) return { status: 'sent' };
+  const cause = `Push: the service answered ${status}.`;
+  if (gone.has(status)) return { status: 'failed', cause, isGone: true };
+  return { status: refused.has(status) || status < 400 ? 'failed' : 'unavailable', cause };
+}

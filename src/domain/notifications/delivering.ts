@@ -1,0 +1,112 @@
+import { processor, UnavailableError } from '../../kernel/index.ts';
+import { claimMs, couriers } from './couriers.ts';
+import { heading, notificationIdOf, type Heading, type Notice } from './notice.ts';
+import {
+  advanceNotification,
+  isClaimed,
+  notification,
+  openNotification,
+  withdrawNotification,
+  type Notification,
+  type Step,
+} from './notification.ts';
+import {
+  channelsOf,
+  letterOf,
+  planFor,
+  skipping,
+  type Letter,
+  type Plan,
+  type Tools,
+} from './plans.ts';
+
+/** Longer than a message lives on the bus, so only history that is published again is this old. */
+const newsForMs = 48 * 3_600_000;
+const lookAgainMs = 1000;
+
+/** Makes one attempt on each channel. What cannot go at once is queued, so this never waits. */
+export async function announce(notice: Notice, tools: Tools): Promise<void> {
+  const letter = await letterOf(notice, tools);
+  await Promise.all(
+    channelsOf(letter).map((channel) => open(letter, { ...notice, channel }, tools)),
+  );
+}
+
+async function open(letter: Letter, about: Heading, tools: Tools): Promise<void> {
+  const id = notificationIdOf(about);
+  const { step, send } = await firstPlan(letter, about, tools);
+  const { state, replayed, refusal } = await tools.attempt(openNotification, id, { about, step });
+  if (!replayed && !refusal && send) {
+    await advance(about, state.attempts, await send(), tools);
+  } else if (!state.isSettled && !state.isQueued) {
+    // Whoever opened it is still sending, or has crashed. The queue waits to see which.
+    await advance(about, state.attempts, { status: 'queued' }, tools);
+  }
+  await forgetIfErased(state, letter, tools);
+}
+
+async function firstPlan(letter: Letter, about: Heading, tools: Tools): Promise<Plan> {
+  const isOld = Date.parse(about.occurredAt) < tools.now() - newsForMs;
+  if (isOld) return skipping('It was over two days old when first heard of.');
+  const queued: Plan = { step: { status: 'queued' } };
+  if (!(await clearsTheWay(about, tools))) return queued;
+  const plan = await planFor(letter, about.channel, tools);
+  return plan.isBusy ? queued : plan;
+}
+
+/** An outage is thrown, so the kernel retries it, and in the end parks it with its cause. */
+export const retryNotifications = processor('retry-notifications', {
+  source: notification,
+  uses: { couriers },
+  on: {
+    async NotificationQueued({ aggregateId: id, data }, tools) {
+      const about = heading.parse(data);
+      const letter = await letterOf(about, tools);
+      const { state } = await tools.read(notification, id);
+      if (state.isSettled) return forgetIfErased(state, letter, tools);
+      const lookAgain = (): Promise<void> => tools.againAt(tools.now() + lookAgainMs);
+      if (isClaimed(state, deadBefore(tools)) || !(await clearsTheWay(about, tools))) {
+        return lookAgain();
+      }
+
+      const { step, send } = await planFor(letter, about.channel, tools);
+      const { state: after, replayed, refusal } = await advance(about, state.attempts, step, tools);
+      if (!send) return after.isSettled ? forgetIfErased(after, letter, tools) : lookAgain();
+      if (replayed || refusal) return lookAgain();
+      const handover = await send();
+      await advance(about, after.attempts, handover, tools);
+      if (handover.status === 'unavailable') throw new UnavailableError(handover.cause);
+    },
+  },
+});
+
+function advance(
+  about: Heading,
+  attempts: number,
+  step: Step,
+  { attempt }: Tools,
+): Promise<{ state: Notification; replayed: boolean; refusal?: object }> {
+  const input = { about, attempts, step };
+  return attempt(advanceNotification, notificationIdOf(about), input, `${attempts}.${step.status}`);
+}
+
+function deadBefore({ now, couriers }: Tools): number {
+  return Math.max(now() - claimMs, couriers.aloneSince ?? 0);
+}
+
+/** "Cancelled" withdraws a "confirmed" that is still waiting, and waits for one that is on its way. */
+async function clearsTheWay(later: Heading, tools: Tools): Promise<boolean> {
+  if (later.template !== 'bookingCancelled') return true;
+  const about = { ...later, template: 'bookingConfirmed', refund: undefined } as const;
+  const input = { about, deadBefore: deadBefore(tools) };
+  return (await tools.send(withdrawNotification, notificationIdOf(about), input)).state.isSettled;
+}
+
+/** An erasure may have run between reading the recipient and storing the mailbox's copy. */
+async function forgetIfErased(
+  { copy }: Notification,
+  { draft }: Letter,
+  { forget }: Tools,
+): Promise<void> {
+  if (copy && !(await draft.recipient())) await forget(copy);
+}
