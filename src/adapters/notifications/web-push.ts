@@ -45,7 +45,10 @@ export async function pushCourier(
       return outcomeOf(response);
     } catch (error) {
       // Never the message: it can quote the endpoint, which names the device.
-      const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+      const { name, code, cause } = error as NodeJS.ErrnoException & { cause?: { code?: string } };
+      if (code === 'ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY') {
+        return { status: 'failed', cause: "Push: the browser's key is not valid.", isGone: true };
+      }
       return { status: 'unavailable', cause: `Push: no answer (${cause?.code ?? name}).` };
     }
   });

@@ -17,12 +17,13 @@ export async function bookingDraft(
   const { template, bookingId = '', refund } = notice;
   // The other two say only what was fixed when the booking was requested.
   const needsOutcome = template === 'bookingFailed' || template === 'bookingCancelled';
-  const { state } = await (needsOutcome ? read : recall)(booking, bookingId);
+  const { state, acl } = await (needsOutcome ? read : recall)(booking, bookingId);
   const { items, totalAmount, currency, failureReason, cancellationFee = 0 } = state;
   const priced = (amount: number): string => moneyText({ amount, currency });
 
   return {
-    recipient: () => reveal(state.traveller, traveller),
+    // A payment taken by a command on the bus may have no booking.
+    recipient: async () => (acl ? reveal(state.traveller, traveller) : undefined),
     values: {
       bookingId,
       items: items.map(({ title, kind, location, from, to, quantity, amount }) => {
