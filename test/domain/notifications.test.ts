@@ -127,8 +127,10 @@ describe('delivering', () => {
   async function sentButUnrecorded() {
     const system = await confirmed();
     system.email.send.mockImplementationOnce(
-      () => (system.one.onNext('write events', outage), sent()),
+      () => (system.one.onNext('write events', outage, Infinity), sent()),
     );
+    await expect(system.one.deliver(system.fact)).rejects.toThrow('The store failed');
+    system.one.onNext('write events', outage, 0);
     expect(await system.log()).toEqual(['bookingConfirmed email queued']);
     expect(system.email.send).toHaveBeenCalledOnce();
     return system;
