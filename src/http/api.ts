@@ -38,7 +38,7 @@ export function createApi(
     const verbs = (method === 'GET' ? ['GET', 'HEAD'] : [method]) as HTTPMethod[];
     router.on(verbs, path.replace(/\{(\w+)\}/g, ':$1'), () => undefined, endpoint);
   };
-  for (const [path, answer] of Object.entries(publicPages(kernel.catalog))) {
+  for (const [path, answer] of Object.entries(publicPages(kernel.catalog, issuer))) {
     add('GET', path, { access: 'public', answer });
   }
   for (const { declared } of routesOf(kernel.catalog)) {

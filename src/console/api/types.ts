@@ -24,7 +24,7 @@ export type ItemOf<P extends keyof paths> =
 
 type BodyOf<Op> = Op extends { requestBody?: { content: infer Content } }
   ? Content extends { 'application/json': infer Value }
-    ? object extends Value
+    ? Record<string, never> extends Value
       ? { body?: Value }
       : { body: Value }
     : { body: File }

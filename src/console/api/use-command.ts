@@ -2,6 +2,7 @@ import { notifications } from '@mantine/notifications';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { call } from './client.ts';
+import { newId } from './new-id.ts';
 import type { Problem } from './problem.ts';
 import { queryClient } from './query-client.ts';
 import type { Answer, Input, Method, PathFor } from './types.ts';
@@ -21,6 +22,7 @@ interface Options<Result> {
   /** Announced on success. */
   readonly done?: string;
   readonly onDone?: (result: Result) => void;
+  readonly onProblem?: (problem: Problem) => void;
 }
 
 const fingerprintOf = (request: unknown): string =>
@@ -28,14 +30,11 @@ const fingerprintOf = (request: unknown): string =>
     value instanceof File ? [value.name, value.size, value.lastModified] : value,
   );
 
-/** Unlike `randomUUID`, this also works on a page served over plain HTTP. */
-const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
-
 /** A command that acts once: a request keeps its Idempotency-Key until it has succeeded. */
 export function useCommand<M extends Exclude<Method, 'get'>, P extends PathFor<M>>(
   method: M,
   route: P,
-  { done, onDone }: Options<Answer<P, M>> = {},
+  { done, onDone, onProblem }: Options<Answer<P, M>> = {},
 ): Command<Input<P, M>, Answer<P, M>> {
   const last = useRef<Attempt>(undefined);
 
@@ -43,7 +42,7 @@ export function useCommand<M extends Exclude<Method, 'get'>, P extends PathFor<M
     const known = last.current;
     const isOver = Date.now() - (known?.doneAt ?? Infinity) > doubleClickMs;
     return (last.current =
-      known?.request === request && !isOver ? known : { request, key: newKey() });
+      known?.request === request && !isOver ? known : { request, key: newId() });
   }
 
   return useMutation({
@@ -58,6 +57,7 @@ export function useCommand<M extends Exclude<Method, 'get'>, P extends PathFor<M
       }
       return result;
     },
+    onError: onProblem,
     // After a refusal too, which often means that the page was behind.
     onSettled: () => void queryClient.invalidateQueries(),
   });

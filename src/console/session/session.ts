@@ -46,3 +46,9 @@ export const wasRefused = (): boolean => sessionStorage.getItem(refusedKey) !== 
 export const PersonContext = createContext<Person>({ sub: '', name: '', isStaff: false });
 
 export const usePerson = (): Person => use(PersonContext);
+
+/** Those that a thing is only shared with may not. */
+export function useMayChange(ownerId: string | null): boolean {
+  const { sub, isStaff } = usePerson();
+  return isStaff || ownerId === sub;
+}

@@ -1,13 +1,13 @@
-import { Button, Card, Text } from '@mantine/core';
+import { Card, Text } from '@mantine/core';
 import { IconTicket } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import { useRead } from '../../api/use-read.ts';
 import { formatDays, formatInstant } from '../../format/dates.ts';
 import { formatMoney } from '../../format/money.ts';
 import { usePerson } from '../../session/session.ts';
 import type { Column } from '../../ui/data-table.tsx';
 import { Empty } from '../../ui/empty.tsx';
+import { LinkButton } from '../../ui/link-button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { PagedTable } from '../../ui/paged-table.tsx';
 import { useCursor } from '../../ui/pager.tsx';
@@ -36,11 +36,6 @@ const columns: Column<Booking>[] = [
 export default function BookingsPage(): ReactNode {
   const bookings = useRead('/bookings', { query: { cursor: useCursor() } }, { live: true });
   const whose = usePerson().isStaff ? "Everyone's trips" : 'Your trips, and those shared with you';
-  const search = (
-    <Button component={Link} to="/search">
-      Find a trip
-    </Button>
-  );
   return (
     <Page title="Bookings" description={`${whose}, newest first.`}>
       <Card>
@@ -49,7 +44,13 @@ export default function BookingsPage(): ReactNode {
           read={bookings}
           rowKey={({ id }) => id}
           columns={columns}
-          empty={<Empty icon={IconTicket} title="No bookings yet" action={search} />}
+          empty={
+            <Empty
+              icon={IconTicket}
+              title="No bookings yet"
+              action={<LinkButton to="/search">Find a trip</LinkButton>}
+            />
+          }
         />
       </Card>
     </Page>
