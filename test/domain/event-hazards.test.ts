@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { assert, describe, expect, it } from 'vitest';
 import { diariesFor, diary } from '../../src/domain/event-management/diary.ts';
 import { engagement } from '../../src/domain/event-management/engagement.ts';
 import { eventManagement } from '../../src/domain/event-management/index.ts';
@@ -203,7 +203,8 @@ describe('a reminder', () => {
 });
 
 describe('a session', () => {
-  const [moveSession, cancelSession] = [moveEngagement[0]!, cancelEngagement[0]!];
+  const [[moveSession], [cancelSession]] = [moveEngagement, cancelEngagement];
+  assert(moveSession && cancelSession);
   const talk = { title: 'Talk', room: 'Hall', startsAt: at(101), endsAt: at(102) };
   const later = { eventId, startsAt: at(103), endsAt: at(104) };
   const schedule = (on: Instance, id: string, fields: object = {}) =>

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { localIssuer } from '../../src/local/local-issuer.ts';
+import { secretsIn } from '../../src/local/secrets.ts';
 import { accepted, expectProblem, type Client, type Page } from '../support/client.ts';
 import { startOnSqlite, type SqliteSystem } from '../support/on-sqlite.ts';
 import { setUpOnce } from '../support/shared-set-up.ts';
@@ -103,8 +105,11 @@ describe('registration', () => {
     await accepted(event.change({ capacity: 5 }));
     const [c, r, w] = ['cancelled', 'registered', 'waitlisted'];
     expect(await event.statuses()).toEqual([c, c, r, c, r, c, r, r, r, w, w, w]);
-    expect(await event.history(inOrder[8]!)).toEqual(['AttendeeWaitlisted', 'AttendeeRegistered']);
-    expect(await event.history(inOrder[9]!)).toEqual(['AttendeeWaitlisted']);
+    expect(await event.history(Number(inOrder[8]))).toEqual([
+      'AttendeeWaitlisted',
+      'AttendeeRegistered',
+    ]);
+    expect(await event.history(Number(inOrder[9]))).toEqual(['AttendeeWaitlisted']);
   });
 
   it('takes an email once at a time for each event, whatever its case or spaces', async () => {
@@ -134,14 +139,14 @@ describe('registration', () => {
     const repeat = await send();
     expect(first.body).toMatchObject({ status: 'waitlisted' });
     expect([concurrent.body, repeat.body, repeat.status]).toEqual([first.body, first.body, 201]);
-    const location = first.headers.get('location')!.replace('/api/v1', '');
+    const location = String(first.headers.get('location')).replace('/api/v1', '');
     expect(await system.customer.read(location)).toMatchObject({ status: 'registered' });
   });
 
   it('shows in the list with the token of its command', async () => {
     const event = await createEvent({ capacity: 1 });
     const shownAfter = async ({ headers }: { headers: Headers }) => {
-      const token = { 'consistency-token': headers.get('consistency-token')! };
+      const token = { 'consistency-token': String(headers.get('consistency-token')) };
       const { body } = await system.customer.send<Page>(`GET ${event.list}`, undefined, token);
       return body.items.map(({ status }) => status);
     };
@@ -185,6 +190,12 @@ describe('registration', () => {
     expect(await owner.read('/people/owner-1/export')).toMatchObject({
       registrations: [{ ...details, event: { title: 'Summit', startsAt: at(8) } }],
     });
+    const token = await localIssuer(secretsIn(system.folder)).sign('owner-1', []);
+    const headers = { authorization: `Bearer ${token}`, accept: 'text/csv' };
+    const csv = await (await system.transport(`/api/v1${event.list}`, { headers })).text();
+    expect(csv.trim().split('\r\n').slice(1)).toEqual([
+      expect.stringContaining(",'=Erasable,attendee-1@example.com,registered,"),
+    ]);
     expect(JSON.stringify([await storedItems(system.store), system.logs])).not.toMatch(
       /Erasable|attendee-1@/,
     );
