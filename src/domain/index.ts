@@ -1,6 +1,7 @@
 import { catalogOf } from '../kernel/index.ts';
 import { accounts } from './accounts/index.ts';
 import { eventManagement } from './event-management/index.ts';
+import { notifications } from './notifications/index.ts';
 import { operations } from './operations/index.ts';
 import { payments } from './payments/index.ts';
 import { people } from './people/index.ts';
@@ -12,6 +13,7 @@ export const catalog = catalogOf([
   travel,
   payments,
   eventManagement,
+  notifications,
   reporting,
   people,
   operations,
