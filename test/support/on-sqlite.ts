@@ -16,7 +16,7 @@ import {
 
 /** What `waybill start` runs, in this process, with a gateway of the test's own. */
 export async function startOnSqlite(overrides: Settings = {}, defer: Defer = onTestFinished) {
-  const folder = temporaryFolder(defer);
+  const folder = overrides.DATA_DIR ?? temporaryFolder(defer);
   const gateway = await startGateway();
   defer(gateway.close);
   const settings = localSettings({

@@ -37,7 +37,9 @@ export class Rebuilder {
   /** Until every instance writes this generation, events can pass it by, so the end is not the end. */
   fill(walk: Walk): Promise<Stretch> {
     const { generation, cursor } = walk;
-    return this.#walk(walk, cursor === undefined ? leaseMs : 0, (view, share) => {
+    // The first generation is the one that an instance writes unless it has heard otherwise.
+    const isNews = cursor === undefined && generation > 1;
+    return this.#walk(walk, isNews ? leaseMs : 0, (view, share) => {
       const { partition, id, version, commits } = share;
       return this.#projector.catchUp({ view, generation, partition, id }, version, commits);
     });
