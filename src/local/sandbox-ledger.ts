@@ -10,8 +10,11 @@ export interface Transaction {
   readonly reason?: string;
 }
 
-interface ChargeRecord {
-  readonly transaction: Transaction;
+/** The earliest sandboxes stored no reference. */
+export type Stored = Transaction & { readonly reference?: string; readonly madeAt?: string };
+
+export interface ChargeRecord {
+  readonly transaction: Stored;
   readonly refunded: number;
 }
 
@@ -37,7 +40,10 @@ export class SandboxLedger {
   async charge(charge: Omit<Charge, 'token'>, declineReason?: string): Promise<Transaction> {
     const partition = partitionOf(charge.reference);
     const transaction = outcome(newTransactionId(partition), charge, declineReason);
-    const record: ChargeRecord = { transaction, refunded: 0 };
+    const record: ChargeRecord = {
+      transaction: booked(transaction, charge.reference),
+      refunded: 0,
+    };
     await this.#create(partition, `charge:${transaction.transactionId}`, record);
     return transaction;
   }
@@ -61,7 +67,9 @@ export class SandboxLedger {
       const charge = stored && (JSON.parse(stored.body) as ChargeRecord);
       const currency = charge?.transaction.currency ?? noCurrency;
       const refund = outcome(id, { amount, currency }, reasonToDecline(charge, amount));
-      const writes: Write[] = [{ op: 'create', key, body: JSON.stringify(refund) }];
+      const writes: Write[] = [
+        { op: 'create', key, body: JSON.stringify(booked(refund, reference)) },
+      ];
       if (stored && charge && refund.status === 'approved') {
         const body = JSON.stringify({ ...charge, refunded: charge.refunded + amount });
         writes.push({ op: 'replace', key: stored.key, etag: stored.etag, body });
@@ -72,7 +80,7 @@ export class SandboxLedger {
 
   async charges(reference: string): Promise<Transaction[]> {
     const records = await this.#list<ChargeRecord>(reference, 'charge');
-    return records.map(({ transaction }) => transaction);
+    return records.map(({ transaction }) => shown(transaction));
   }
 
   async refunds(reference: string): Promise<Transaction[]> {
@@ -80,7 +88,7 @@ export class SandboxLedger {
     const stored = await Promise.all(
       pointers.map(({ partition, key }) => this.#store.read('views', partition, key)),
     );
-    return stored.flatMap((item) => (item ? [JSON.parse(item.body) as Transaction] : []));
+    return stored.flatMap((item) => (item ? [shown(JSON.parse(item.body) as Stored)] : []));
   }
 
   async #create(partition: string, key: string, value: object): Promise<void> {
@@ -94,6 +102,15 @@ export class SandboxLedger {
     const items = await this.#store.range('views', partitionOf(reference), range);
     return items.map(({ body }) => JSON.parse(body) as T);
   }
+}
+
+/** With what the settlement file needs. */
+function booked(transaction: Transaction, reference: string): Stored {
+  return { ...transaction, reference, madeAt: new Date().toISOString() };
+}
+
+function shown({ reference, madeAt, ...transaction }: Stored): Transaction {
+  return transaction;
 }
 
 function reasonToDecline(charge: ChargeRecord | undefined, amount: number): string | undefined {

@@ -4,6 +4,11 @@ import * as charging from './charging.ts';
 import * as paymentQueries from './payment-queries.ts';
 import * as paymentView from './payment-view.ts';
 import * as payment from './payment.ts';
+import * as matching from './reconciliation/matching.ts';
+import * as parts from './reconciliation/parts.ts';
+import * as receiving from './reconciliation/receiving.ts';
+import * as reconciliationQueries from './reconciliation/reconciliation-queries.ts';
+import * as reconciliation from './reconciliation/reconciliation.ts';
 import * as refunding from './refunding.ts';
 import * as staffRefunds from './staff-refunds.ts';
 import * as walletPayments from './wallet-payments.ts';
@@ -17,4 +22,9 @@ export const payments = context('Payments', [
   cardPayments,
   paymentView,
   paymentQueries,
+  reconciliation,
+  parts,
+  receiving,
+  matching,
+  reconciliationQueries,
 ]);

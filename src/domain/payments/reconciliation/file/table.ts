@@ -1,0 +1,82 @@
+import { CsvError, parse } from 'csv-parse';
+import { breathe } from '../pause.ts';
+import { columns, dialect, headerIn, nameOf, type Header } from './header.ts';
+import { atLine, type Unreadable } from './unreadable.ts';
+
+/** A row's line in the file, then its cells in the order of `columns`. */
+export type Cells = readonly [number, string, string, string, string, string, string];
+
+const bytesAtOnce = 64 * 1024;
+const lineBreak = /\r\n|\r|\n/g;
+/** How a spreadsheet is told that a cell is text: `="007"` or `'007`. */
+const keptAsText = /^="(.*)"$|^'(.*)$/;
+
+/** Pieces of one size, however the file arrives: the first holds the header, and none takes long. */
+async function* piecesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer, undefined> {
+  let held = Buffer.alloc(0);
+  for await (const chunk of body) {
+    held = Buffer.concat([held, chunk]);
+    for (; held.length >= bytesAtOnce; held = held.subarray(bytesAtOnce)) {
+      yield held.subarray(0, bytesAtOnce);
+      await breathe();
+    }
+  }
+  yield held;
+}
+
+function cellsOf(line: number, record: string[], { positions, width }: Header): Cells {
+  if (record.slice(width).some((cell) => cell.trim() !== '')) {
+    throw atLine(line, 'it has more cells than the header. Quote any that holds the delimiter');
+  }
+  const cells = positions.map((at) => (record[at] ?? '').trim().replace(keptAsText, '$1$2'));
+  return [line, ...cells] as unknown as Cells;
+}
+
+function isHeader(record: string[], { positions }: Header): boolean {
+  return columns.every(
+    (name, index) => nameOf(record[positions[index] ?? 0] ?? '') === nameOf(name),
+  );
+}
+
+/** Hands over each row below the header as it arrives, and gives the file's delimiter. */
+export async function readTable(
+  body: AsyncIterable<Uint8Array>,
+  take: (cells: Cells) => void,
+): Promise<string> {
+  const pieces = piecesOf(body);
+  let { value: piece } = await pieces.next();
+  try {
+    const header = headerIn(piece ?? Buffer.alloc(0));
+    // The parser's own count takes a CRLF inside quotes for two lines.
+    let linesOfRecords = 0;
+    const parser = parse({
+      ...dialect,
+      delimiter: header.delimiter,
+      max_record_size: bytesAtOnce,
+      on_record(record, { records, empty_lines }) {
+        const line = linesOfRecords + empty_lines + 1;
+        const text = record.join(' ');
+        linesOfRecords += 1 + (text.match(lineBreak)?.length ?? 0);
+        const isRow = records > header.rowsAbove && text.trim() !== '';
+        if (isRow && !isHeader(record, header)) take(cellsOf(line, record, header));
+        return null;
+      },
+    });
+    // Each write hears of its own error.
+    parser.on('error', () => undefined);
+
+    for (; ; { value: piece } = await pieces.next()) {
+      const error = await new Promise((resolve) =>
+        piece ? parser.write(piece, resolve) : parser.end(resolve),
+      );
+      if (error instanceof CsvError) {
+        const line = linesOfRecords + parser.info.empty_lines + 1;
+        throw atLine(line, 'a quote is not closed, or the row is longer than 64 KB');
+      }
+      if (error) throw error as Unreadable;
+      if (!piece) return header.delimiter;
+    }
+  } finally {
+    await pieces.return(undefined);
+  }
+}

@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import {
+  cursorAfter,
+  pageOf,
+  paging,
+  projection,
+  query,
+  refuse,
+  shardOf,
+  shards,
+  sortable,
+  type Reader,
+  type Stream,
+} from '../../../kernel/index.ts';
+import { difference, type Break } from './compare.ts';
+import { readPart } from './parts.ts';
+import { breathe } from './pause.ts';
+import { isDone, reconciliation, type Reconciliation } from './reconciliation.ts';
+
+const mostBreaksInline = 100_000;
+
+const summary = z.object({
+  id: z.string(),
+  version: z.int(),
+  status: z.enum(['running', 'done']),
+  receivedAt: z.iso.datetime(),
+  rows: z.int(),
+  firstDay: z.iso.date().optional(),
+  lastDay: z.iso.date().optional(),
+  timeZone: z.string(),
+  matched: z.int(),
+  breakCount: z.int(),
+});
+
+function summarise({ id, version, state }: Stream<Reconciliation>): z.output<typeof summary> {
+  const { rows, days, timeZone, matched, breakCount } = state;
+  const status = isDone(state) ? 'done' : 'running';
+  const receivedAt = new Date(state.receivedAt).toISOString();
+  const covered = { firstDay: days[0], lastDay: days.at(-1), timeZone };
+  return { id, version, status, receivedAt, rows, ...covered, matched, breakCount };
+}
+
+/** Up to `limit` breaks in the order in which they are stored, from a place among the parts. */
+async function breaksFrom(
+  { breakParts }: Reconciliation,
+  [firstPart = 0, firstItem = 0]: readonly number[],
+  limit: number,
+  tools: Reader,
+): Promise<{ items: Break[]; next: string | null }> {
+  const items: Break[] = [];
+  for (const [index, id] of [...breakParts.entries()].slice(firstPart)) {
+    const start = index === firstPart ? firstItem : 0;
+    const end = start + limit - items.length;
+    const stored = await readPart<Break>(id, tools);
+    items.push(...stored.slice(start, end));
+    if (end < stored.length) return { items, next: cursorAfter(`${index}.${end}`) };
+    await breathe();
+  }
+  return { items, next: null };
+}
+
+const lineOf = ({ line = Number.MAX_SAFE_INTEGER }: Break): number => line;
+
+export const getReconciliation = reconciliation.query('getReconciliation', {
+  route: 'GET reconciliations/{id}',
+  summary: 'Read what comparing a settlement file has found',
+  access: 'staff',
+  input: z.object({
+    breaks: z.coerce
+      .number()
+      .int()
+      .min(0)
+      .max(mostBreaksInline)
+      .default(mostBreaksInline)
+      .describe('How many to include at most'),
+  }),
+  output: summary.extend({
+    breaks: z
+      .array(difference)
+      .describe('Once done, by line. `breakCount` tells if there are more'),
+    undecided: z
+      .array(z.string())
+      .describe('References of ours that the file lacks, made at the very edge of its days'),
+  }),
+  async show(stream, input, tools) {
+    const { state } = stream;
+    const breaks = isDone(state) ? (await breaksFrom(state, [], input.breaks, tools)).items : [];
+    breaks.sort((one, other) => lineOf(one) - lineOf(other));
+    return { ...summarise(stream), breaks, undecided: state.undecided };
+  },
+});
+
+export const listBreaks = reconciliation.query('listBreaks', {
+  route: 'GET reconciliations/{id}/breaks',
+  summary: 'List every break of a settlement file, however many there are',
+  access: 'staff',
+  input: paging,
+  output: pageOf(difference),
+  refusals: { still_running: 'The file is still being compared.' },
+  csv: {
+    columns: [
+      'kind',
+      'line',
+      'reference',
+      'type',
+      'transactionId',
+      'paymentId',
+      'ours.amount',
+      'ours.currency',
+      'theirs.amount',
+      'theirs.currency',
+    ],
+  },
+  show({ state }, { limit, cursor = '' }, tools) {
+    if (!isDone(state)) return refuse('still_running');
+    return breaksFrom(state, cursor.match(/\d{1,9}/g)?.map(Number) ?? [], limit, tools);
+  },
+});
+
+export const reconciliations = projection('reconciliations', {
+  source: reconciliation,
+  partitions: ({ aggregateId }) => [shardOf(aggregateId)],
+  initial: { receivedAt: 0 },
+  evolve: {
+    SettlementFileReceived: (_, __, { occurredAt }) => ({ receivedAt: Date.parse(occurredAt) }),
+  },
+  rows: ({ receivedAt }, { id }) => ({ [`${sortable(receivedAt)}.${id}`]: id }),
+});
+
+export const listReconciliations = query('listReconciliations', {
+  route: 'GET reconciliations',
+  summary: 'List the settlement files, newest first',
+  access: 'staff',
+  input: paging,
+  output: pageOf(summary),
+  async show(page, { list, read }) {
+    const selection = { ...page, partitions: shards, descending: true };
+    const { items: ids, next } = await list(reconciliations, selection);
+    const streams = await Promise.all(ids.map((id) => read(reconciliation, id)));
+    return { items: streams.map(summarise), next };
+  },
+});
