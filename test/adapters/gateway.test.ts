@@ -8,6 +8,8 @@ import { openDatabase } from '../../src/adapters/sqlite/index.ts';
 import type { LookUpOutcome } from '../../src/domain/payments/gateway.ts';
 import type { Store } from '../../src/kernel/ports/store.ts';
 import { startSandboxGateway } from '../../src/local/sandbox-gateway.ts';
+import { gatewayContract } from '../contracts/gateway.ts';
+import { startJsonServer } from '../support/json-server.ts';
 
 const patientMs = 3_600_000;
 const charge = { reference: 'pay-1', amount: 100, currency: 'EUR', token: 'tok_ok' };
@@ -155,13 +157,23 @@ describe('the sandbox gateway', () => {
     });
   });
 
-  it('finds a reference of any characters, and only that one', async () => {
+  gatewayContract(async () => ({
+    gateway: (await start()).gateway,
+    unreachable: httpGateway({ url: (await hangingUp()).url, apiKey: 'key', timeoutMs: patientMs }),
+    tokens: { approved: 'tok_ok', declined: 'tok_declined', lostReply: 'tok_lost_reply' },
+  }));
+
+  async function hangingUp() {
+    const server = await startJsonServer(() => 'hang up');
+    onTestFinished(server.close);
+    return server;
+  }
+
+  it('finds a reference of any characters', async () => {
     const { gateway } = await start();
     const reference = 'a&b=c +/#?%é';
     const outcome = await gateway.charge({ ...charge, reference });
     expect(await gateway.findCharge(reference)).toEqual(outcome);
-    expect(await gateway.findCharge('a')).toEqual({ status: 'absent' });
-    expect(await gateway.findRefund(reference)).toEqual({ status: 'absent' });
   });
 
   it('makes a slow charge even if the caller has given up', async () => {

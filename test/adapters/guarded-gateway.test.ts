@@ -35,6 +35,7 @@ test('after ten unknown outcomes nothing is sent, while look-ups still go', asyn
   expect(await chargeTimes(12)).toEqual([...Array(10).fill('unknown'), 'absent', 'absent']);
   expect(await gateway.refund({ ...charge, transactionId: 'transaction-1' })).toEqual(absent);
   expect(send).toHaveBeenCalledTimes(10);
+  expect(gateway.breaker?.()).toBe('open');
   expect(await gateway.findCharge('booking-1')).toEqual(unknown);
 });
 
@@ -58,9 +59,11 @@ test('one request is tried after the rest, and none waits behind it', async () =
 
   const trial = gateway.charge(charge);
   expect(await gateway.charge(charge)).toEqual(absent);
+  expect(gateway.breaker?.()).toBe('halfOpen');
   answer(approved);
 
   expect(await trial).toEqual(approved);
   expect(await chargeTimes(1)).toEqual(['approved']);
   expect(send).toHaveBeenCalledTimes(12);
+  expect(gateway.breaker?.()).toBe('closed');
 });

@@ -9,11 +9,13 @@ import {
   recordSuccess,
   takePayment,
 } from '../../src/domain/payments/charging.ts';
+import { isKept } from '../../src/domain/payments/payment.ts';
 import {
   attemptRefund,
   refundCancellation,
   settleRefund,
 } from '../../src/domain/payments/refunding.ts';
+import { refundPayment, resolveRefund } from '../../src/domain/payments/staff-refunds.ts';
 import { walletPayments } from '../../src/domain/payments/wallet-payments.ts';
 import type { Command } from '../../src/kernel/slices/command.ts';
 import {
@@ -169,6 +171,96 @@ describe('a refund', () => {
   });
 });
 
+describe('a charge that the gateway made twice', () => {
+  const twice = { gatewayTxnId: 'charge-1', duplicates: ['charge-2'] };
+
+  it('is given back once, whichever of the two a look-up names first', async () => {
+    const found = await attempted.after(recordSuccess, twice, asService);
+    expect(found.state.refunds).toMatchObject([{ amount: 300, duplicateTxnId: 'charge-2' }]);
+    const reordered = { gatewayTxnId: 'charge-2', duplicates: ['charge-1'] };
+    await found.when(recordSuccess, reordered, asService).thenNothing();
+  });
+
+  it('takes nothing from what a cancellation or a reversal gives back', async () => {
+    const found = await charged.after(recordSuccess, twice, asService);
+    expect(isKept(found.state)).toBe(true);
+    await found
+      .when(refundCancellation, { amount: 300 }, asService)
+      .thenEvents(refundStarted('cancellation', 300));
+    const late = await attempted.and(abandoned).after(recordSuccess, twice, asService);
+    expect(late.state.refunds).toMatchObject([{ amount: 300 }, { amount: 300 }]);
+    expect(isKept(late.state)).toBe(false);
+  });
+});
+
+describe('a refund by staff', () => {
+  const reason = 'Goodwill';
+  const goodwill = (amount: number) => charged.after(refundPayment, { amount, reason }, asService);
+  const decline = { refundId: 'refund-1', isPaid: false, gatewayTxnId: 'declined-1' };
+  const declined = async () => (await goodwill(200)).after(settleRefund, decline, asService);
+  const by = (resolution: 'retried' | 'paidOtherwise' | 'dismissed', refundId = 'refund-1') =>
+    [resolveRefund, { refundId, resolution, reason }, asService] as const;
+
+  it('needs a charge, and room in it', async () => {
+    const more = [refundPayment, { amount: 101, reason }, asService] as const;
+    await attempted.when(...more).thenRefused('not_charged');
+    await (await goodwill(200)).when(...more).thenRefused('exceeds_charge');
+  });
+
+  it.each([
+    [90, 150],
+    [200, 100],
+  ])('of %i leaves %i for a cancellation that owes 150', async (given, left) => {
+    await (
+      await goodwill(given)
+    )
+      .when(refundCancellation, { amount: 150 }, asService)
+      .thenEvents(refundStarted('cancellation', left));
+  });
+
+  it('leaves the rest for a reversal', async () => {
+    await (
+      await goodwill(90)
+    )
+      .when(abandonPayment, due, asService)
+      .thenEvents(abandoned, refundStarted('reversal', 210));
+  });
+
+  it.each([
+    ['retried', [{ status: 'failed' }, { refundId: 'refund-2', amount: 200, status: 'pending' }]],
+    ['paidOtherwise', [{ status: 'done', gatewayTxnId: null }]],
+    ['dismissed', [{ status: 'failed' }]],
+  ] as const)('that was declined can be %s, once', async (resolution, refunds) => {
+    const resolved = await (await declined()).after(...by(resolution));
+    expect(resolved.state.refunds).toMatchObject(refunds);
+    await resolved.when(...by('retried')).thenRefused('not_failed');
+    await resolved.when(...by('retried', 'refund-9')).thenRefused('not_found');
+  });
+
+  it('never brings done and pending refunds past the charge, in any order', async () => {
+    const amount = fc.integer({ min: 1, max: 300 });
+    const refundId = fc.constantFrom('refund-1', 'refund-2', 'cancellation', 'reversal');
+    const resolution = fc.constantFrom('retried', 'paidOtherwise');
+    const step = (command: Command, input: object) =>
+      fc.tuple(fc.constant(command), fc.record(input));
+    const command = fc.oneof(
+      step(refundPayment, { amount, reason: fc.constant(reason) }),
+      step(refundCancellation, { amount }),
+      step(settleRefund, { refundId, isPaid: fc.boolean(), gatewayTxnId: fc.constant(null) }),
+      step(resolveRefund, { refundId, resolution, reason: fc.constant(reason) }),
+      fc.constant<[Command, object]>([abandonPayment, due]),
+    );
+    const commands = fc.array(command, { minLength: 12, maxLength: 20 });
+    const property = fc.asyncProperty(commands, async (steps) => {
+      let payment = charged;
+      for (const [next, input] of steps) payment = await payment.after(next, input, asService);
+      const standing = payment.state.refunds.filter(({ status }) => status !== 'failed');
+      expect(standing.reduce((total, one) => total + one.amount, 0)).toBeLessThanOrEqual(300);
+    });
+    await fc.assert(property, { ...seeded, numRuns: 150 });
+  });
+});
+
 describe('a payment by wallet', () => {
   const debit = [debitPayment, 'wallet-1', { amount: 300, paymentId: 'booking-1' }] as const;
 
@@ -190,6 +282,16 @@ describe('a payment by wallet', () => {
         [creditRefund, 'wallet-1', debit[2]],
         [settleRefund, 'booking-1', { refundId: 'reversal', isPaid: true, gatewayTxnId: null }],
       ));
+
+  it('shows a refund as failed when the wallet refuses it', () =>
+    byWallet
+      .and(processed(null), reversal)
+      .whenProcessed(walletPayments, { beside: [wallet(Number.MAX_SAFE_INTEGER)] })
+      .thenEffects([creditRefund, 'wallet-1', debit[2]], { alert: 'refund_declined' }, [
+        settleRefund,
+        'booking-1',
+        { refundId: 'reversal', isPaid: false, gatewayTxnId: null },
+      ]));
 
   it('is the only kind that is refunded to a wallet', () =>
     charged.and(reversal).whenProcessed(walletPayments).thenEffects());

@@ -13,7 +13,13 @@ export const cards = {
   lostReply: 'card-lost-reply',
   /** Takes nothing, and answers 500 with the request quoted. */
   failing: 'card-failing',
+  /** Takes the money and answers 500. */
+  failingAfter: 'card-failing-after',
+  /** Takes the money twice and hangs up. */
+  doubled: 'card-doubled',
 };
+
+export type RefundFault = 'declined' | 'lostReply' | 'failing' | 'failingAfter';
 
 interface Posted {
   readonly reference: string;
@@ -40,11 +46,13 @@ export async function startGateway() {
   let approveLate!: () => void;
   const lateApproval = new Promise<void>((resolve) => (approveLate = resolve));
   let losesRefundReplies = false;
+  let failsLookUps = false;
+  const refundFaults = new Map<number, RefundFault>();
 
-  function record(path: string, posted: Posted): Answer {
+  function record(path: string, posted: Posted, isDeclined = false): Answer {
     const ledger = ledgers[path] ?? [];
     const transactionId = `${path.slice(1, -1)}-${ledger.length + 1}`;
-    const status = posted.token === cards.declined ? 'declined' : 'approved';
+    const status = isDeclined ? 'declined' : 'approved';
     ledger.push({ posted, transactionId, status });
     return [200, { transactionId, status }];
   }
@@ -53,28 +61,35 @@ export async function startGateway() {
     charges.push(posted);
     if (posted.token === cards.failing) return [500, { couldNotProcess: posted }];
     if (posted.token === cards.late) await lateApproval;
-    const answer = record('/charges', posted);
+    const answer = record('/charges', posted, posted.token === cards.declined);
+    if (posted.token === cards.failingAfter) return [500, {}];
+    if (posted.token === cards.doubled) record('/charges', posted);
     if (posted.token === cards.unanswered) await new Promise(() => undefined);
-    return posted.token === cards.lostReply ? 'hang up' : answer;
+    return posted.token === cards.lostReply || posted.token === cards.doubled ? 'hang up' : answer;
   }
 
   function refund(posted: Posted): Answer {
     refunds.push(posted);
-    const answer = record('/refunds', posted);
-    return losesRefundReplies ? 'hang up' : answer;
+    const fault = refundFaults.get(posted.amount);
+    refundFaults.delete(posted.amount);
+    if (fault === 'failing') return [500, {}];
+    const answer = record('/refunds', posted, fault === 'declined');
+    if (fault === 'failingAfter') return [500, {}];
+    return losesRefundReplies || fault === 'lostReply' ? 'hang up' : answer;
   }
 
   function lookUp({ pathname, searchParams }: URL): Answer {
+    if (failsLookUps) return [503, {}];
     const items = (ledgers[pathname] ?? [])
       .filter(({ posted }) => posted.reference === searchParams.get('reference'))
       .map(({ posted: { amount, currency = 'EUR' }, ...rest }) => ({ ...rest, amount, currency }));
     return [200, { items }];
   }
 
+  const approved = (path: string) =>
+    (ledgers[path] ?? []).filter(({ status }) => status === 'approved');
   const total = (path: string) =>
-    (ledgers[path] ?? [])
-      .filter(({ status }) => status === 'approved')
-      .reduce((sum, { posted }) => sum + posted.amount, 0);
+    approved(path).reduce((sum, { posted }) => sum + posted.amount, 0);
 
   const { url, close } = await startJsonServer(async (request) => {
     if (request.headers.authorization !== `Bearer ${apiKey}`) return [401, {}];
@@ -89,6 +104,18 @@ export async function startGateway() {
     refunds,
     /** Approved charges less refunds. */
     takings: () => total('/charges') - total('/refunds'),
+    /** What its settlement file would hold. */
+    settled: () =>
+      (['charge', 'refund'] as const).flatMap((type) =>
+        approved(`/${type}s`).map(({ transactionId, posted: { reference, amount } }) => {
+          return { transactionId, reference, type, amount };
+        }),
+      ),
+    /** Takes money behind the app's back. */
+    chargeAgain: (posted: Posted) => void record('/charges', posted),
+    /** For the next refund of this amount. */
+    failRefundOf: (amount: number, fault: RefundFault) => void refundFaults.set(amount, fault),
+    failLookUps: (isOn: boolean) => void (failsLookUps = isOn),
     approveLate,
     loseRefundReplies: () => void (losesRefundReplies = true),
     close,

@@ -12,6 +12,13 @@ import { activeTraceparent, record, SpanKind, traced } from '../../kernel/teleme
 const failuresToOpen = 10;
 const longestRestMs = 10_000;
 
+const breakerStates = {
+  [CircuitState.Closed]: 'closed',
+  [CircuitState.Open]: 'open',
+  [CircuitState.Isolated]: 'open',
+  [CircuitState.HalfOpen]: 'halfOpen',
+} as const;
+
 type Call = () => Promise<LookUpOutcome>;
 
 /**
@@ -79,6 +86,7 @@ export function guarded(gateway: Gateway, log: Logger): Gateway {
       ),
     findCharge,
     findRefund,
+    breaker: () => breakerStates[breaker.state],
   };
 }
 

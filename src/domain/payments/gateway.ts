@@ -41,6 +41,8 @@ export interface Gateway {
   refund(refund: Refund): Promise<LookUpOutcome>;
   findCharge(reference: string): Promise<LookUpOutcome>;
   findRefund(reference: string): Promise<LookUpOutcome>;
+  /** Waybill adds this, with the breaker that it puts round any gateway. */
+  breaker?(): 'closed' | 'open' | 'halfOpen';
 }
 
 export const gateway = port<Gateway>('gateway');

@@ -1,4 +1,4 @@
-import { allViews, generations, type Actor } from '../../../kernel/index.ts';
+import { isFilled, type Actor } from '../../../kernel/index.ts';
 import { paymentIndex } from '../payment-view.ts';
 import { pause } from './pause.ts';
 
@@ -8,10 +8,9 @@ const waitsMs = [0, 10, 20, 50, 100, 200, 500, 1000, 2000, 4000];
  * Waits a few seconds for the view of payments to show all that was stored before a time. Against
  * a view that is behind, a transaction that the file lacks would go unnoticed.
  */
-export async function viewReaches(time: number, { read, system, now }: Actor): Promise<boolean> {
-  const { name } = paymentIndex;
-  const { live, building } = (await read(generations, allViews)).state[name] ?? {};
-  if (building && building.generation === live?.generation) return false;
+export async function viewReaches(time: number, tools: Actor): Promise<boolean> {
+  const { system, now } = tools;
+  if (!(await isFilled(tools, paymentIndex))) return false;
 
   let publishedBy: number | undefined;
   for (const waitMs of waitsMs) {
@@ -22,7 +21,7 @@ export async function viewReaches(time: number, { read, system, now }: Actor): P
       if (pending > 0 && askedAt - oldestAgeMs <= time) continue;
       publishedBy = now();
     }
-    const inbox = (await system.backlogs()).find((backlog) => backlog.name === name);
+    const inbox = (await system.backlogs()).find(({ name }) => name === paymentIndex.name);
     if (!inbox?.count || askedAt - inbox.oldestAgeMs > publishedBy) return true;
   }
   return false;
