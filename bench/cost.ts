@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
-import { calendarOf } from '../src/adapters/notifications/calendar.ts';
+import { calendarFile } from '../src/adapters/notifications/calendar.ts';
 import { openDatabase } from '../src/adapters/sqlite/index.ts';
 import { addDays } from '../src/domain/shared/dates.ts';
 import { couriers } from '../src/domain/notifications/couriers.ts';
@@ -108,7 +108,7 @@ const platform: Platform = {
     couriers.providedBy({
       email: { isBusy: () => false, send: accept },
       isPushService: () => false,
-      calendarOf,
+      calendarFile,
     }),
   ],
   issuer,

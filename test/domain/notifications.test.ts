@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { calendarOf } from '../../src/adapters/notifications/calendar.ts';
+import { calendarFile } from '../../src/adapters/notifications/calendar.ts';
+import { inTurns } from '../../src/adapters/notifications/in-turns.ts';
 import { scrubbed } from '../../src/adapters/notifications/scrub.ts';
 import { pushServices } from '../../src/adapters/notifications/web-push.ts';
 import { commonSettings, readSettings } from '../../src/adapters/settings.ts';
@@ -49,7 +50,7 @@ async function confirmed(changes: Partial<Couriers> = {}, phone?: string) {
         email,
         sms,
         isPushService: () => false,
-        calendarOf,
+        calendarFile,
         ...changes,
         ...more,
       }),
@@ -293,6 +294,21 @@ describe('templates', () => {
 });
 
 describe('the channels', () => {
+  test('a long line makes a courier busy, and nothing in it starts once its claim is near its end', async () => {
+    const { hold, reached, release } = gate();
+    const courier = inTurns(1, () => hold(sent));
+    const sending = Promise.all(Array.from({ length: 64 }, () => courier.send({})));
+    await reached;
+    expect(courier.isBusy()).toBe(true);
+    skipAhead(claimMs / 2);
+    release();
+    expect((await sending).map(({ status }) => status)).toEqual([
+      'sent',
+      ...Array(63).fill('unavailable'),
+    ]);
+    expect(courier.isBusy()).toBe(false);
+  });
+
   test('a cause keeps its codes and loses the person', () => {
     const said =
       '550 5.1.1 jo.ng, "Zoë Ng" <JO.NG@example.com>, +44 20 7946 0958 at 127.0.0.1:2525';

@@ -174,8 +174,9 @@ describe('with every channel set up', () => {
     expect(kept).not.toMatch(/traveller-1|Traveller One|2079460958|device-of/);
 
     [smtp.refusal, sms.refusal, push.status, push.pushes] = [undefined, undefined, 201, []];
-    for (const { id } of letters)
+    for (const { id } of letters) {
       await accepted(system.staff.post(`/ops/dead-letters/${id}/replay`, {}));
+    }
     expect(await log()).toEqual(
       ['email', 'push', 'sms'].map((by) => `bookingConfirmed ${by} sent`),
     );

@@ -1,7 +1,7 @@
 import ical, { ICalCalendarMethod } from 'ical-generator';
-import type { Appointment } from '../../domain/notifications/couriers.ts';
+import type { Calendar } from '../../domain/notifications/couriers.ts';
 
-export function calendarOf(appointments: readonly Appointment[], madeAt: string): string {
+export function calendarFile({ appointments, madeAt }: Calendar): string {
   return ical({
     prodId: { company: 'Waybill', product: 'Waybill' },
     method: ICalCalendarMethod.PUBLISH,

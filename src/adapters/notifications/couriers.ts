@@ -1,6 +1,6 @@
 import type { Couriers } from '../../domain/notifications/couriers.ts';
 import type { CommonSettings } from '../settings.ts';
-import { calendarOf } from './calendar.ts';
+import { calendarFile } from './calendar.ts';
 import { smsCourier } from './sms.ts';
 import { smtpCourier } from './smtp.ts';
 import { pushCourier, pushServices } from './web-push.ts';
@@ -22,5 +22,5 @@ export async function couriersFor(settings: CommonSettings): Promise<Couriers & 
       : undefined,
   ]);
   const close = (): void => email?.close();
-  return { email, sms, push, pushPublicKey: publicKey, isPushService, calendarOf, close };
+  return { email, sms, push, pushPublicKey: publicKey, isPushService, calendarFile, close };
 }

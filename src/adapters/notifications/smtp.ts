@@ -1,6 +1,7 @@
 import type { NodemailerError } from 'nodemailer';
 import type { Courier, Handover, Mail } from '../../domain/notifications/couriers.ts';
 import { isLoopback } from '../settings.ts';
+import { calendarFile } from './calendar.ts';
 import { inTurns } from './in-turns.ts';
 import { scrubbed } from './scrub.ts';
 
@@ -39,7 +40,9 @@ export async function smtpCourier(
         subject,
         text,
         html,
-        attachments: calendar ? [{ filename: 'booking.ics', contentType, content: calendar }] : [],
+        attachments: calendar
+          ? [{ filename: 'booking.ics', contentType, content: calendarFile(calendar) }]
+          : [],
         signal,
       });
       return { status: 'sent' };

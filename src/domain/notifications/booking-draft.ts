@@ -36,10 +36,13 @@ export async function bookingDraft(
       ...(template === 'bookingCancelled' && { fee: priced(cancellationFee) }),
     },
     ...(template === 'bookingConfirmed' && {
-      appointments: items.map(({ title, location, from, to }, index) => {
-        const uid = digest(bookingId, state.requestedAt, index);
-        return { uid, title, location, from, to, description: `Booking ${bookingId}` };
-      }),
+      calendar: {
+        madeAt: notice.occurredAt,
+        appointments: items.map(({ title, location, from, to }, index) => {
+          const uid = digest(bookingId, state.requestedAt, index);
+          return { uid, title, location, from, to, description: `Booking ${bookingId}` };
+        }),
+      },
     }),
   };
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { port } from '../../kernel/index.ts';
 
 /** A `cause` goes into events and dead letters, so it must hold nothing personal. */
@@ -17,6 +18,18 @@ export interface Courier<Parcel> {
 /** How long an attempt has a notification to itself. */
 export const claimMs = 120_000;
 
+/** Of whole days: `to` is not included. */
+const appointment = z.object({
+  uid: z.string(),
+  title: z.string(),
+  location: z.string(),
+  description: z.string(),
+  from: z.string(),
+  to: z.string(),
+});
+export const calendar = z.object({ madeAt: z.string(), appointments: z.array(appointment) });
+export type Calendar = z.output<typeof calendar>;
+
 export interface Mail {
   /** The same for every attempt. It makes the Message-ID. */
   readonly key: string;
@@ -24,8 +37,7 @@ export interface Mail {
   readonly subject: string;
   readonly text: string;
   readonly html: string;
-  /** An iCalendar file to attach. */
-  readonly calendar?: string;
+  readonly calendar?: Calendar;
 }
 
 export interface Sms {
@@ -45,16 +57,6 @@ export interface Push {
   readonly payload: { readonly title: string; readonly body: string; readonly tag: string };
 }
 
-export interface Appointment {
-  readonly uid: string;
-  readonly title: string;
-  readonly location: string;
-  readonly description: string;
-  /** Whole days: `to` is not included. */
-  readonly from: string;
-  readonly to: string;
-}
-
 /** A channel that has no settings is absent. */
 export interface Couriers {
   readonly email?: Courier<Mail> | 'mailbox';
@@ -64,7 +66,7 @@ export interface Couriers {
   /** Since when no other process can be sending, if that is known: older claims died in a crash. */
   readonly aloneSince?: number;
   isPushService(origin: string): boolean;
-  calendarOf(appointments: readonly Appointment[], madeAt: string): string;
+  calendarFile(calendar: Calendar): string;
 }
 
 export const couriers = port<Couriers>('couriers');

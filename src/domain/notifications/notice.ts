@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { digest } from '../../kernel/index.ts';
 import { money } from '../shared/money.ts';
-import type { Appointment } from './couriers.ts';
+import type { Calendar } from './couriers.ts';
 
 export const templateName = z.enum([
   'bookingConfirmed',
@@ -52,7 +52,7 @@ export interface Draft {
   recipient(): Promise<Recipient | undefined>;
   /** The template's variables, but for `name`. */
   readonly values: object;
-  readonly appointments?: readonly Appointment[];
+  readonly calendar?: Calendar;
   /** Why it is no longer worth saying. */
   readonly outdated?: string;
 }

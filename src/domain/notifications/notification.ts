@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { aggregate, personal, personalRef, refuse, type NewEvent } from '../../kernel/index.ts';
+import { calendar } from './couriers.ts';
 import { heading, type Heading } from './notice.ts';
 
 export const keptMail = z.object({
@@ -7,7 +8,7 @@ export const keptMail = z.object({
   subject: z.string(),
   text: z.string(),
   html: z.string(),
-  calendar: z.string().optional().describe('The attached iCalendar file'),
+  calendar: calendar.optional(),
 });
 
 const report = heading.extend({ attempts: z.int() });

@@ -74,7 +74,7 @@ export async function planFor(letter: Letter, channel: Channel, tools: Tools): P
         subject: write('subject'),
         text: write('text'),
         html: write('html'),
-        calendar: draft.appointments && couriers.calendarOf(draft.appointments, notice.occurredAt),
+        calendar: draft.calendar,
       };
       return couriers.email === 'mailbox'
         ? { step: { status: 'kept', mail } }
