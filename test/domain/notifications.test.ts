@@ -71,7 +71,7 @@ async function confirmed(changes: Partial<Couriers> = {}, phone?: string) {
   one.takeCalls();
   return {
     ...{ one, other, store, email, sms, fact },
-    restarted: () => fresh(provided({ aloneSince: Date.now() })),
+    restarted: (more?: Partial<Couriers>) => fresh(provided({ aloneSince: Date.now(), ...more })),
     subjects: () => email.send.mock.calls.map(([mail]) => mail.subject),
     cancel: () => one.run(cancelBooking, 'trip', { reason: 'Plans changed' }),
     async log(instance = one) {
@@ -148,6 +148,13 @@ describe('delivering', () => {
     const { restarted, log } = await sentButUnrecorded();
     skipAhead(5);
     expect(await log(restarted())).toEqual(['bookingConfirmed email sent']);
+  });
+
+  test('a queued mail goes to the mailbox if the mail server has since been unset', async () => {
+    const { one, email, fact, restarted, log } = await confirmed();
+    email.send.mockImplementation(down);
+    await one.deliver(fact);
+    expect(await log(restarted({ email: 'mailbox' }))).toEqual(['bookingConfirmed email sent']);
   });
 
   test('a cancellation withdraws a confirmation that is still waiting', async () => {
