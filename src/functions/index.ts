@@ -2,7 +2,7 @@ import { app } from '@azure/functions';
 import { guarded } from '../adapters/gateway/guarded-gateway.ts';
 import { httpWebhooks } from '../adapters/webhooks.ts';
 import { catalog } from '../domain/index.ts';
-import { park } from '../domain/operations/parking.ts';
+import * as parking from '../domain/operations/parking.ts';
 import { gateway, type Gateway } from '../domain/payments/gateway.ts';
 import { webhooks } from '../domain/travel/suppliers/webhooks.ts';
 import type { Issuer } from '../http/tokens.ts';
@@ -44,7 +44,7 @@ export function registerFunctions(platform: Platform): void {
     log,
     hashKey,
     retryDelaysMs,
-    park,
+    parking,
     provisions: [
       gateway.providedBy(guarded(platform.gateway, log)),
       webhooks.providedBy(httpWebhooks({ hashKey, retryDelaysMs })),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { app } from '@azure/functions';
+import { indexHistory } from '../domain/operations/history-index.ts';
 import { fillOutdatedViews } from '../domain/operations/rebuilds.ts';
 import { sweepBookings } from '../domain/travel/sweep.ts';
 import type { Actor } from '../kernel/index.ts';
@@ -29,6 +30,11 @@ export function registerTimers(kernel: Kernel, sagaTimeoutMs: number): void {
       const stuck = await sweepBookings(actor, sagasOf(context, sagaTimeoutMs), sagaTimeoutMs);
       record('waybill.bookings.stuck', stuck);
     },
+  });
+
+  app.timer('index-history', {
+    schedule: '*/15 * * * * *',
+    handler: () => indexHistory(kernel.reader),
   });
 
   app.timer('report-lag', {

@@ -1,5 +1,6 @@
 /** What a slice is written with. */
-export { identify, type DeadLetter } from './consuming/deliveries.ts';
+export { identify, type DeadLetter, type Letter } from './consuming/deliveries.ts';
+export { allConsumers, pauses } from './consuming/pauses.ts';
 export { commandQueue } from './publishing/topology.ts';
 export { isOwner, isVisible, person } from './slices/access.ts';
 export { aggregate, type Stream } from './slices/aggregate.ts';
@@ -31,7 +32,7 @@ export { refuse } from './slices/refusal.ts';
 export { retention } from './slices/retention.ts';
 export { port } from './slices/service-port.ts';
 export { sharing } from './slices/sharing.ts';
-export type { Actor, Reader } from './slices/tools.ts';
+export type { Actor, FeedIndex, Note, Reader } from './slices/tools.ts';
 export { upload } from './slices/upload.ts';
 export { digest } from './support/digest.ts';
 export { classifications, PermanentError, UnavailableError } from './support/errors.ts';

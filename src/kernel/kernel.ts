@@ -1,7 +1,14 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import { actorFor, type ActorDependencies } from './consuming/actor.ts';
 import { Consumers } from './consuming/consumers.ts';
-import { Deliveries, identify, type DeadLetter, type Delivery } from './consuming/deliveries.ts';
+import {
+  Deliveries,
+  identify,
+  type DeadLetter,
+  type Delivery,
+  type Letter,
+} from './consuming/deliveries.ts';
+import { allConsumers, PauseLease, pauses } from './consuming/pauses.ts';
 import { Pressure } from './consuming/pressure.ts';
 import { Claims } from './personal/claims.ts';
 import { sweepOrphans } from './personal/orphans.ts';
@@ -31,6 +38,16 @@ import type { CommandRequest } from './writing/decision.ts';
 import { Streams } from './writing/streams.ts';
 import { readerOf } from './reader.ts';
 
+/** Where messages are kept that are not handled now. */
+export interface Parking {
+  /** Keeps a message that cannot be handled. */
+  park(letter: DeadLetter, actor: Actor): Promise<void>;
+  /** Keeps a message until its consumer is resumed. */
+  hold(letter: Letter, actor: Actor): Promise<void>;
+  /** Notes that a consumer has handled a replay. */
+  complete(letter: Letter, actor: Actor): Promise<void>;
+}
+
 export interface KernelOptions {
   readonly catalog: Catalog;
   readonly store: Store;
@@ -42,8 +59,7 @@ export interface KernelOptions {
   readonly retryDelaysMs: readonly number[];
   /** How old a backlog may grow before the commands that depend on it are shed. */
   readonly mostBacklogAgeMs: number;
-  /** Stores a message that cannot be handled. */
-  readonly park: (letter: DeadLetter, actor: Actor) => Promise<void>;
+  readonly parking: Parking;
 }
 
 /** One app instance: the slices of a catalog, running on a store and a bus. */
@@ -91,11 +107,16 @@ export class Kernel {
     this.#actors = { commands, reader, store, bus, log };
     this.#consumers = new Consumers({ ...this.#actors, catalog, projector, views, provisions });
     setMaxListeners(0, this.#stopping.signal);
+    const paused = new PauseLease(streams);
+    this.changes.on(streamName(pauses.category, allConsumers), paused.end);
     this.#deliveries = new Deliveries({
       log,
       retryDelaysMs,
       stopping: this.#stopping.signal,
+      isPaused: (consumer) => paused.isPaused(consumer),
       park: (letter) => this.#park(letter),
+      hold: (letter) => given.parking.hold(letter, this.#keeperOf(letter)),
+      complete: (letter) => given.parking.complete(letter, this.#keeperOf(letter)),
     });
     this.#beforeAnswer = [...catalog.consumers.values()].filter(
       (consumer): consumer is Processor => consumer.kind === 'processor' && consumer.beforeAnswer,
@@ -178,8 +199,12 @@ export class Kernel {
   #park(letter: DeadLetter): Promise<void> {
     const { consumer, classification } = letter;
     record('waybill.dead_letters', 1, { consumer, classification });
-    const { correlationId, eventId } = identify(letter.delivery.body);
+    return this.#options.parking.park(letter, this.#keeperOf(letter));
+  }
+
+  #keeperOf({ delivery }: Letter): Actor {
+    const { correlationId, eventId } = identify(delivery.body);
     const trace = { correlationId: correlationId ?? 'unknown', causationId: eventId };
-    return this.#options.park(letter, this.actor('dead-letters', trace));
+    return this.actor('dead-letters', trace);
   }
 }

@@ -9,9 +9,11 @@ import { topologyOf } from './publishing/topology.ts';
 import type { Catalog } from './slices/catalog.ts';
 import { serviceAt, type Provision } from './slices/service-port.ts';
 import type { Reader, System } from './slices/tools.ts';
+import { Follower } from './views/follower.ts';
 import type { Rebuilder } from './views/rebuilder.ts';
 import type { Views } from './views/views.ts';
 import { asStored, eventsAfter } from './writing/commits.ts';
+import { readFiled } from './writing/filed-events.ts';
 import { prune } from './writing/prune.ts';
 import type { Streams } from './writing/streams.ts';
 
@@ -45,6 +47,7 @@ export function readerOf(parts: Parts): Reader {
 function systemOf(parts: Parts): System {
   const { catalog, store, bus, rebuilder } = parts;
   const { subscriptions, queues } = topologyOf(catalog);
+  const follower = new Follower(store);
   const inboxes = [...subscriptions, ...queues];
   return {
     catalog,
@@ -55,7 +58,10 @@ function systemOf(parts: Parts): System {
     events: (category, id, after, limit) =>
       eventsAfter(store, catalog.aggregates.get(category) ?? asStored(category), id, after, limit),
     hasInbox: (name) => inboxes.some((inbox) => inbox.name === name),
-    redeliver: (consumer, body, ids) => redeliver(bus, consumer, body, ids),
+    redeliver: (replay) => redeliver(bus, replay),
+    lastFiled: async (of, id, key) => (await readFiled(store, of, id, [key])).get(key) as never,
+    follow: (index, mostMs) => follower.follow(index, mostMs),
+    notes: (index, partition, range) => follower.notes(index, partition, range),
     republish: (run) => republish(store, bus, run),
     fill: (walk) => rebuilder.fill(walk),
     clear: (walk) => rebuilder.clear(walk),

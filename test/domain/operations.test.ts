@@ -1,9 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { openAccount } from '../../src/domain/accounts/account.ts';
 import { catalog } from '../../src/domain/index.ts';
-import { deadLetter, parkMessage, replayMessage } from '../../src/domain/operations/dead-letter.ts';
-import { parkedMessages } from '../../src/domain/operations/parked-messages.ts';
-import { replayCurable } from '../../src/domain/operations/parking.ts';
+import { causeOf } from '../../src/domain/operations/cause.ts';
+import { deadLetter } from '../../src/domain/operations/dead-letter.ts';
+import { keepMessage, retryMessage } from '../../src/domain/operations/letter-commands.ts';
+import { parkedMessages, prefixes } from '../../src/domain/operations/parked-messages.ts';
+import { replayCurable } from '../../src/domain/operations/replaying.ts';
 import {
   recordStretch,
   republication,
@@ -25,20 +27,22 @@ describe('a dead letter', () => {
   const none = given(deadLetter, [], { id: 'letter-1', at });
 
   it('is parked once, with its message kept apart', async () => {
-    const letter = { ...cause, message: { body: 'anything' } };
-    await none.when(parkMessage, letter, asService).thenEvents(parking);
-    await none.and(parking).when(parkMessage, letter, asService).thenNothing();
+    const letter = { subject: cause, fault: cause, message: { body: 'anything' } };
+    await none.when(keepMessage, letter, asService).thenEvents(parking);
+    await none.and(parking).when(keepMessage, letter, asService).thenNothing();
   });
 
-  it('is listed and counted', () => {
+  const parkedAt = new Date(at).toISOString();
+  const due = { status: 'parked', parkedAt } as const;
+
+  it('is listed and counted, in all and under its cause and its consumer', () => {
     const view = none.and(parking).whenProjected(parkedMessages);
-    view.thenRows({
-      id: 'letter-1',
-      ...cause,
-      parkedAt: '2027-01-10T12:00:00.000Z',
-      correlationId: 'test',
+    const row = { id: 'letter-1', ...cause, parkedAt, correlationId: 'test' };
+    view.thenRows(row, row, row);
+    view.thenTotals({
+      parked: { count: 1, [prefixes.consumer('bookings')]: 1 },
+      [prefixes.group(causeOf(cause).group)]: { count: 1 },
     });
-    view.thenTotals({ parked: { count: 1 } });
   });
 
   const outage = event('MessageParked', { ...parking.data, classification: 'transient' as const });
@@ -57,15 +61,15 @@ describe('a dead letter', () => {
     await afterReplays(8).whenProcessed(replayCurable).thenEffects();
     await afterReplays(0)
       .whenProcessed(replayCurable, { now: at + 5 * minutes })
-      .thenEffects([replayMessage, 'letter-1', {}]);
+      .thenEffects([retryMessage, 'letter-1', due]);
   });
 
   it('that met a bug waits for someone', () =>
     none.and(parking).whenProcessed(replayCurable).thenEffects());
 
   it('leaves the list when it is replayed, which happens once', async () => {
-    await none.and(outage).when(replayMessage, {}, asService).thenEvents(replayed);
-    await none.and(outage, replayed).when(replayMessage, {}, asService).thenNothing();
+    await none.and(outage).when(retryMessage, due, asService).thenEvents(replayed);
+    await none.and(outage, replayed).when(retryMessage, due, asService).thenNothing();
     none.and(outage, replayed).whenProjected(parkedMessages).thenRows();
   });
 });

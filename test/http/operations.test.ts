@@ -30,7 +30,9 @@ describe('/ops/status', () => {
     await expect.poll(status).toMatchObject({
       idle: false,
       outbox: { pending: 0 },
-      consumers: expect.arrayContaining([{ name: 'card-payments', backlog: 1 }]),
+      consumers: expect.arrayContaining([
+        expect.objectContaining({ name: 'card-payments', backlog: 1 }),
+      ]),
       sagas: { running: 1, stuck: 0 },
     });
 

@@ -1,8 +1,9 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { catalog } from '../../src/domain/index.ts';
-import { countParked, parkedMessages } from '../../src/domain/operations/parked-messages.ts';
-import { park, replayCurable } from '../../src/domain/operations/parking.ts';
+import { countLetters, parkedMessages } from '../../src/domain/operations/parked-messages.ts';
+import * as parking from '../../src/domain/operations/parking.ts';
+import { replayCurable } from '../../src/domain/operations/replaying.ts';
 import type { Delivery } from '../../src/kernel/consuming/deliveries.ts';
 import { UnavailableError } from '../../src/kernel/support/errors.ts';
 import { deliveryOf, startInstances, startWithDelivery, wholeFeed } from './instances.ts';
@@ -100,7 +101,7 @@ describe('a permanent failure', () => {
 
   it('is abandoned, not lost, when it cannot be parked', async () => {
     const { fresh, opened } = await startWithDelivery();
-    const { kernel } = fresh({ park: failingWith(storeIsDown) });
+    const { kernel } = fresh({ parking: { ...parking, park: failingWith(storeIsDown) } });
     const handling = kernel.onEvent(onOpened(vi.fn()), { ...opened, body: 'not JSON' });
     await expect(handling).rejects.toBe(storeIsDown);
   });
@@ -121,14 +122,14 @@ describe('a parked message', () => {
   } as const;
 
   it('is stored once, raises an alert, and keeps its body out of events and logs', async () => {
-    const { one, other, store } = startInstances({ catalog, park });
+    const { one, other, store } = startInstances({ catalog, parking });
     one.onNext('range events', outage);
     await one.kernel.onDeadLetter(letter);
     await other.kernel.onDeadLetter(letter);
 
     const messages = await one.publish();
     for (const message of messages) await one.kernel.onEvent(parkedMessages, deliveryOf(message));
-    expect(await countParked(one.kernel.reader)).toBe(1);
+    expect((await countLetters(one.kernel.reader)).parked).toBe(1);
     expect(one.logged).toContainEqual(
       expect.objectContaining({ level: 'error', alert: 'dead_letter', correlationId: 'flow-1' }),
     );
@@ -141,14 +142,14 @@ describe('a parked message', () => {
   });
 
   it('can be as large as the bus allows, with an error of any length', async () => {
-    const { one } = startInstances({ catalog, park });
+    const { one } = startInstances({ catalog, parking });
     const body = 'x'.repeat(255_000);
     await one.kernel.onDeadLetter({ ...letter, error: body, delivery: { ...delivery, body } });
     expect(await one.publish()).toMatchObject([{ properties: { eventType: 'MessageParked' } }]);
   });
 
   it('starts no endless chain when the event of its parking fails too', async () => {
-    const { one } = startInstances({ catalog, park });
+    const { one } = startInstances({ catalog, parking });
     one.onNext('write views', outage, Infinity);
     await one.kernel.onDeadLetter(letter);
     const published = [];
@@ -161,7 +162,7 @@ describe('a parked message', () => {
   });
 
   it('is not lost among others whose events fail at the same time', async () => {
-    const { one } = startInstances({ catalog, park });
+    const { one } = startInstances({ catalog, parking });
     one.onNext('write views', outage, Infinity);
     for (const consumer of ['bookings', 'statements']) {
       await one.kernel.onDeadLetter({ ...letter, consumer });
@@ -176,7 +177,7 @@ describe('a parked message', () => {
     ['commands', ['MessageReplayed']],
     ['retired', []],
   ])('that expired in "%s" leads to %j', async (consumer, types) => {
-    const { one } = startInstances({ catalog, park });
+    const { one } = startInstances({ catalog, parking });
     await one.kernel.onDeadLetter({ ...letter, consumer, classification: 'expired' });
     for (const sent of await one.publish()) {
       await one.kernel.onEvent(replayCurable, deliveryOf(sent));

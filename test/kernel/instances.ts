@@ -66,7 +66,11 @@ export function instanceOn(
     provisions: [],
     retryDelaysMs: [0, 0, 0],
     mostBacklogAgeMs: 1000,
-    park: async (letter) => void parked.push(letter),
+    parking: {
+      park: async (letter) => void parked.push(letter),
+      hold: () => Promise.resolve(),
+      complete: () => Promise.resolve(),
+    },
     ...options,
   });
   let cursor: string | undefined;

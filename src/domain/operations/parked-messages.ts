@@ -1,49 +1,113 @@
 import { z } from 'zod';
 import {
-  pageOf,
-  paging,
+  digest,
   projection,
-  query,
   shardOf,
   shards,
   sortable,
+  type Counts,
   type Reader,
 } from '../../kernel/index.ts';
-import { cause, deadLetter } from './dead-letter.ts';
+import { causeOf } from './cause.ts';
+import { deadLetter, fault, life, subject, type Letter } from './dead-letter.ts';
+import { nextReplayAt } from './replay-schedule.ts';
 
-const parked = cause.extend({
+export const letterRow = subject.extend({
   id: z.string(),
+  ...fault.partial().shape,
   parkedAt: z.iso.datetime(),
   correlationId: z.string(),
+  nextReplayAt: z.iso.datetime().optional().describe('When it is replayed by itself'),
 });
-type Parked = z.output<typeof parked>;
+export type LetterRow = z.output<typeof letterRow>;
 
-export const parkedMessages = projection('parked-messages', {
-  source: deadLetter,
-  partitions: ({ aggregateId }) => [shardOf(aggregateId)],
-  initial: [] as Parked[],
-  evolve: {
-    MessageParked: (_, { message, ...cause }, { aggregateId: id, occurredAt, metadata }) => [
-      { id, ...cause, parkedAt: occurredAt, correlationId: metadata.correlationId },
-    ],
-    MessageReplayed: () => [],
-  },
-  rows: (letters) =>
-    Object.fromEntries(
-      letters.map((row) => [`${sortable(Date.parse(row.parkedAt))}.${row.id}`, row]),
-    ),
-  totals: (letters) => ({ parked: { count: letters.length } }),
-});
-
-export async function countParked({ totals }: Reader): Promise<number> {
-  return (await totals(parkedMessages, shards)).get('parked')?.count ?? 0;
+export function rowOf(id: string, letter: Letter): LetterRow {
+  const { subject, fault, parkedAt, correlationId } = letter;
+  const dueAt = nextReplayAt(letter);
+  const due = dueAt === undefined ? undefined : new Date(dueAt).toISOString();
+  return { id, ...subject, ...fault, parkedAt, correlationId, nextReplayAt: due };
 }
 
-export const listDeadLetters = query('listDeadLetters', {
-  route: 'GET ops/dead-letters',
-  summary: 'List the parked messages, oldest first',
-  access: 'staff',
-  input: paging,
-  output: pageOf(parked),
-  show: (page, { list }) => list(parkedMessages, { ...page, partitions: shards }),
+export const keyOf = ({ id, parkedAt }: LetterRow): string =>
+  `${sortable(Date.parse(parkedAt))}.${id}`;
+
+/** A parked letter is listed under its bare key, and again under each prefix that applies. */
+export const prefixes = {
+  group: (group: string): string => `group.${group}.`,
+  consumer: (consumer: string): string => `of.${digest(consumer)}.`,
+  booking: (bookingId: string): string => `booking.${digest(bookingId)}.`,
+  held: (consumer: string): string => `held.${digest(consumer)}.`,
+};
+
+function prefixesOf({ status, subject, fault }: Letter): string[] {
+  const { consumer, bookingId } = subject;
+  if (status === 'held') return [prefixes.held(consumer)];
+  if (status !== 'parked' || !fault) return [];
+  return [
+    '',
+    prefixes.group(causeOf({ ...subject, ...fault }).group),
+    prefixes.consumer(consumer),
+    ...(bookingId === undefined ? [] : [prefixes.booking(bookingId)]),
+  ];
+}
+
+function sharesOf({ status, subject, fault, runs }: Letter): [string, Counts][] {
+  const shares = runs.map(({ runId, outcome }): [string, Counts] => [
+    `run.${runId}.`,
+    { [outcome]: 1 },
+  ]);
+  if (status === 'held') shares.push(['parked', { [prefixes.held(subject.consumer)]: 1 }]);
+  if (status === 'parked' && fault) {
+    const { group } = causeOf({ ...subject, ...fault });
+    const ofConsumer = prefixes.consumer(subject.consumer);
+    shares.push(['parked', { count: 1, [ofConsumer]: 1 }], [prefixes.group(group), { count: 1 }]);
+  }
+  return shares;
+}
+
+export const parkedMessages = projection('parked-messages', {
+  version: 2,
+  source: deadLetter,
+  partitions: ({ aggregateId }) => [shardOf(aggregateId)],
+  initial: deadLetter.initial,
+  evolve: life,
+  rows(letter, { id }) {
+    const row = rowOf(id, letter);
+    return Object.fromEntries(prefixesOf(letter).map((prefix) => [prefix + keyOf(row), row]));
+  },
+  totals: (letter) => Object.fromEntries(sharesOf(letter)),
 });
+
+function totalsUnder({ totals }: Reader, prefix: string): Promise<Map<string, Counts>> {
+  return totals(parkedMessages, shards, { from: prefix, to: `${prefix}~` });
+}
+
+export interface LetterCounts {
+  readonly parked: number;
+  parkedFor(consumer: string): number;
+  heldFor(consumer: string): number;
+}
+
+export async function countLetters(tools: Reader): Promise<LetterCounts> {
+  const [counts = {}] = (await totalsUnder(tools, 'parked')).values();
+  return {
+    parked: counts.count ?? 0,
+    parkedFor: (consumer) => counts[prefixes.consumer(consumer)] ?? 0,
+    heldFor: (consumer) => counts[prefixes.held(consumer)] ?? 0,
+  };
+}
+
+/** Of every group, or of one. */
+export async function countGroups(
+  tools: Reader,
+  only?: string,
+): Promise<{ group: string; count: number }[]> {
+  const totals = await totalsUnder(tools, only === undefined ? 'group.' : prefixes.group(only));
+  return [...totals].map(([key, { count = 0 }]) => ({ group: key.split('.')[1] ?? '', count }));
+}
+
+/** What has come of the letters that a run has taken. */
+export async function outcomesOf(tools: Reader, runId: string): Promise<Counts> {
+  const [counts = {}] = (await totalsUnder(tools, `run.${runId}.`)).values();
+  return counts;
+}

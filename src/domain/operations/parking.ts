@@ -1,28 +1,78 @@
-import { z } from 'zod';
-import { digest, identify, processor, type Actor, type DeadLetter } from '../../kernel/index.ts';
-import { deadLetter, parkMessage, replayMessage } from './dead-letter.ts';
+import {
+  digest,
+  identify,
+  type Actor,
+  type DeadLetter,
+  type Letter,
+  type Stream,
+} from '../../kernel/index.ts';
+import { deadLetter, isOpen, type Letter as Kept } from './dead-letter.ts';
+import { keepMessage, recordHandling } from './letter-commands.ts';
+import { aboutMessage } from './message-subject.ts';
 
 const longestError = 2000;
-/** Each wait is twice the last, so together they outlast an outage of 21 hours. */
-const firstDelayMs = 5 * 60_000;
-const mostReplays = 8;
+/** JSON can be parsed to any depth, but writing it overflows the stack. */
+const deepestBody = 200;
 
 const letterId = /^([\da-f]{32})(\.[\da-f]{32})?$/;
-const keptMessage = z.object({ body: z.unknown() });
 
 /** Keeps a message that could not be handled, and raises the alarm. */
-export async function park(letter: DeadLetter, { send, alert }: Actor): Promise<void> {
+export async function park(letter: DeadLetter, actor: Actor): Promise<void> {
   const { consumer, classification, delivery } = letter;
-  const { messageId, body, properties } = delivery;
-  const cause = { consumer, classification, error: letter.error.slice(0, longestError), messageId };
-  const id = idOf(letter);
-  await send(parkMessage, id, { ...cause, message: { body, properties } }, messageId);
-  alert('dead_letter', 'A message was parked', { deadLetterId: id, ...cause });
+  const fault = { classification, error: letter.error.slice(0, longestError) };
+  const deadLetterId = await keep(letter, fault, actor);
+  const { messageId } = delivery;
+  actor.alert('dead_letter', 'A message was parked', {
+    deadLetterId,
+    consumer,
+    messageId,
+    ...fault,
+  });
 }
 
-function idOf({ consumer, delivery: { messageId, body, properties } }: DeadLetter): string {
-  const { deadLetterId: replayOf } = properties;
-  if (typeof replayOf === 'string' && letterId.test(replayOf)) return replayOf;
+export async function hold(letter: Letter, actor: Actor): Promise<void> {
+  await keep(letter, undefined, actor);
+}
+
+export async function complete(letter: Letter, actor: Actor): Promise<void> {
+  const original = await replayedIn(letter, actor);
+  if (original) await actor.send(recordHandling, original.id, {}, letter.delivery.messageId);
+}
+
+async function keep(
+  letter: Letter,
+  fault: NonNullable<Kept['fault']> | undefined,
+  actor: Actor,
+): Promise<string> {
+  const { consumer, delivery } = letter;
+  const { messageId, properties } = delivery;
+  const body = cutOff(delivery.body, deepestBody);
+  const { id, version, state } =
+    (await replayedIn(letter, actor)) ??
+    (await actor.read(deadLetter, idOf(consumer, messageId, body)));
+  const kept = isOpen(state)
+    ? { subject: state.subject }
+    : {
+        subject: { consumer, messageId, ...(await aboutMessage(body, actor)) },
+        message: { body, properties },
+      };
+  // A message that comes again after its letter was closed is no repeat of the first parking.
+  await actor.send(keepMessage, id, { ...kept, fault }, String(version));
+  return id;
+}
+
+/** Any sender can set the property, so the letter must vouch for the message. */
+async function replayedIn(
+  { delivery: { messageId, properties } }: Letter,
+  { read }: Actor,
+): Promise<Stream<Kept> | undefined> {
+  const { deadLetterId: id } = properties;
+  if (typeof id !== 'string' || !letterId.test(id)) return undefined;
+  const letter = await read(deadLetter, id);
+  return letter.acl && letter.state.replayId === messageId ? letter : undefined;
+}
+
+function idOf(consumer: string, messageId: string, body: unknown): string {
   // Parking publishes an event, which can fail too. However long that goes on, it makes only one
   // more letter for each consumer.
   const { category, aggregateId } = identify(body);
@@ -30,33 +80,11 @@ function idOf({ consumer, delivery: { messageId, body, properties } }: DeadLette
   return root ? `${root}.${digest(consumer)}` : digest(consumer, messageId, body);
 }
 
-/**
- * Nothing is wrong with a message that met an outage or expired, and it may carry a refund or the
- * look-up of a charge. So it is tried again without anyone's help.
- */
-export const replayCurable = processor('replay-curable', {
-  source: deadLetter,
-  on: {
-    async MessageParked(
-      { aggregateId: id, occurredAt, data },
-      { read, send, againAt, now, system },
-    ) {
-      const isCurable = data.classification === 'transient' || data.classification === 'expired';
-      if (!isCurable || !system.hasInbox(data.consumer)) return;
-      const { isParked, message, replays } = (await read(deadLetter, id)).state;
-      if (!isParked || message !== data.message || replays >= mostReplays) return;
-      const delayMs = data.classification === 'expired' ? 0 : firstDelayMs * 2 ** replays;
-      const dueAt = Date.parse(occurredAt) + delayMs;
-      await (now() < dueAt ? againAt(dueAt) : send(replayMessage, id, {}));
-    },
-
-    // Recorded before it is sent, so that a replay that fails finds its place free again.
-    async MessageReplayed({ id, aggregateId: deadLetterId, data }, { reveal, system }) {
-      const kept = await reveal(data.message, keptMessage);
-      // The event's own id has been on the topic, and would be dropped as a duplicate.
-      const messageId = `${id}.replay`;
-      if (!kept) throw new Error(`The message of dead letter ${deadLetterId} is gone.`);
-      await system.redeliver(data.consumer, kept.body, { messageId, deadLetterId });
-    },
-  },
-});
+function cutOff(value: unknown, depth: number): unknown {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  if (depth === 0) return '(nested too deeply to keep)';
+  if (Array.isArray(value)) return value.map((item) => cutOff(item, depth - 1));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, cutOff(item, depth - 1)]),
+  );
+}

@@ -2,3 +2,4 @@ export { abandonPayment, takePayment } from './charging.ts';
 export { gateway } from './gateway.ts';
 export { isKept, payment, tender } from './payment.ts';
 export { refundCancellation } from './refunding.ts';
+export { findPayments } from './payment-queries.ts';

@@ -58,6 +58,8 @@ const events = {
     mayBePaid: z.boolean(),
   }),
   BookingFailed: ids.extend({ reason: failureReason }),
+  /** By staff, for a booking that is stuck. */
+  SagaRestartRequested: z.object({}),
   BookingCancelled: ids.extend({
     reason: z.string(),
     cancellationFee: z.int(),
@@ -96,6 +98,7 @@ export const progress: Evolve<typeof events, Booking> = {
     failureReason: reason,
   }),
   BookingFailed: (state) => ({ ...state, status: 'failed' }),
+  SagaRestartRequested: (state) => state,
   BookingCancelled: (state, { cancellationFee }) => ({
     ...state,
     status: 'cancelled',

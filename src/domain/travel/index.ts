@@ -4,6 +4,7 @@ import * as bookingViews from './booking-views.ts';
 import * as booking from './booking.ts';
 import * as cancellation from './cancellation.ts';
 import * as closedMonths from './closed-months.ts';
+import * as findBookings from './find-bookings.ts';
 import * as inventory from './inventory.ts';
 import * as offerList from './offer-list.ts';
 import * as offer from './offer.ts';
@@ -11,6 +12,7 @@ import * as requestBooking from './request-booking.ts';
 import * as sagaRelays from './saga-relays.ts';
 import * as search from './search.ts';
 import * as settlement from './settlement.ts';
+import * as stuckBookings from './stuck-bookings.ts';
 import * as secrets from './suppliers/secrets.ts';
 import * as supplierViews from './suppliers/supplier-views.ts';
 import * as supplier from './suppliers/supplier.ts';
@@ -29,6 +31,8 @@ export const travel = context('Travel', [
   settlement,
   bookingViews,
   cancellation,
+  stuckBookings,
+  findBookings,
   supplier,
   supplierViews,
   secrets,

@@ -1,6 +1,7 @@
-import { port, processor, traceAfter, type Trace } from '../../kernel/index.ts';
-import { payment } from '../payments/published.ts';
-import { booking, type FailureReason } from './booking.ts';
+import { port, processor, traceAfter, type Reader, type Trace } from '../../kernel/index.ts';
+import { isKept, payment } from '../payments/published.ts';
+import { booking, isSettled, type Booking, type FailureReason } from './booking.ts';
+import { holdsFor } from './holds.ts';
 import { inventory } from './inventory.ts';
 
 /** What a saga hears: that something it asked for went well, or why it did not. */
@@ -27,13 +28,48 @@ export interface Sagas {
 
 export const sagas = port<Sagas>('sagas');
 
+const endingPollMs = 250;
+const longestEndingMs = 10_000;
+
 export const startSaga = processor('start-saga', {
   source: booking,
   uses: { sagas },
   on: {
     BookingRequested: (event, { sagas }) => sagas.start(event.aggregateId, traceAfter(event)),
+
+    async SagaRestartRequested(event, tools) {
+      const { sagas, read, cursor, againAt, now } = tools;
+      const { aggregateId: id, occurredAt } = event;
+      const { state } = await read(booking, id);
+      if (isSettled(state)) return;
+      if (cursor === undefined) await sagas.end(id);
+      // Ending takes a while, and until then a start does nothing.
+      const isRunning = (await sagas.lastActiveAt(id)) !== undefined;
+      if (isRunning && now() < Date.parse(occurredAt) + longestEndingMs) {
+        return againAt(now() + endingPollMs, 'ending');
+      }
+      await sagas.start(id, traceAfter(event));
+      await repeatAnswers(id, state, sagas, tools);
+    },
   },
 });
+
+/** Inventory and payments answer once, and the last saga may have been the one to hear it. */
+async function repeatAnswers(
+  bookingId: string,
+  { status, items }: Booking,
+  sagas: Sagas,
+  { system, read }: Reader,
+): Promise<void> {
+  for (const { id } of status === 'requested' ? holdsFor(items) : []) {
+    const last = await system.lastFiled(inventory, id, bookingId);
+    const signal: Signal = last?.type === 'AllocationDone' ? {} : { failure: 'soldOut' };
+    if (last) await sagas.signal(bookingId, signals.allocated(id), signal);
+  }
+  if (isKept((await read(payment, bookingId)).state)) {
+    await sagas.signal(bookingId, signals.paid, {});
+  }
+}
 
 export const relayAllocations = processor('relay-allocations', {
   source: inventory,

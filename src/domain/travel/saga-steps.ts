@@ -1,5 +1,5 @@
 import type { Actor } from '../../kernel/index.ts';
-import { payment, takePayment } from '../payments/published.ts';
+import { isKept, payment, takePayment } from '../payments/published.ts';
 import { booking, type FailureReason, type Status } from './booking.ts';
 import { holdsFor } from './holds.ts';
 import { allocate, release } from './inventory.ts';
@@ -48,8 +48,7 @@ export const sagaSteps = {
   },
 
   async recheck({ bookingId }: StepInput, { read }: Actor): Promise<Signal> {
-    const { status } = (await read(payment, bookingId)).state;
-    return status === 'succeeded' ? {} : { failure: 'timeout' };
+    return isKept((await read(payment, bookingId)).state) ? {} : { failure: 'timeout' };
   },
 
   async confirm({ bookingId }: StepInput, { send }: Actor): Promise<Progress> {

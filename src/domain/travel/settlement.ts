@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { processor } from '../../kernel/index.ts';
+import { processor, type NewEvent } from '../../kernel/index.ts';
 import { abandonPayment } from '../payments/published.ts';
-import { booking, failureReason, isSettled } from './booking.ts';
+import { booking, failureReason, isSettled, type Booking, type FailureReason } from './booking.ts';
 
 // The saga's commands. Each does nothing out of turn, so a late or repeated one is harmless.
 
@@ -28,15 +28,21 @@ export const confirmBooking = booking.command('confirm', {
   },
 });
 
+export function compensation(
+  bookingId: string,
+  state: Booking,
+  reason: FailureReason,
+): NewEvent<typeof booking.events>[] {
+  const { status, userId, totalAmount, currency } = state;
+  if (isSettled(state) || status === 'compensating') return [];
+  const mayBePaid = status === 'paymentProcessing';
+  const data = { bookingId, userId, totalAmount, currency, reason, mayBePaid };
+  return [{ type: 'CompensationStarted', data }];
+}
+
 export const startCompensation = booking.command('startCompensation', {
   input: z.strictObject({ reason: failureReason }),
-  decide(state, { reason }, { id: bookingId }) {
-    const { status, userId, totalAmount, currency } = state;
-    if (isSettled(state) || status === 'compensating') return [];
-    const mayBePaid = status === 'paymentProcessing';
-    const data = { bookingId, userId, totalAmount, currency, reason, mayBePaid };
-    return [{ type: 'CompensationStarted', data }];
-  },
+  decide: (state, { reason }, { id }) => compensation(id, state, reason),
 });
 
 export const failBooking = booking.command('fail', {

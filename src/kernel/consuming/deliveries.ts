@@ -18,9 +18,12 @@ export interface Delivery {
   readonly deliveryCount: number;
 }
 
-export interface DeadLetter {
+export interface Letter {
   readonly consumer: string;
   readonly delivery: Delivery;
+}
+
+export interface DeadLetter extends Letter {
   readonly classification: Classification;
   readonly error: string;
 }
@@ -52,10 +55,13 @@ interface Options {
   readonly log: Logger;
   readonly retryDelaysMs: readonly number[];
   readonly stopping: AbortSignal;
+  readonly isPaused: (consumer: string) => Promise<boolean>;
   readonly park: (letter: DeadLetter) => Promise<void>;
+  readonly hold: (letter: Letter) => Promise<void>;
+  readonly complete: (letter: Letter) => Promise<void>;
 }
 
-/** What happens when handling a message fails. */
+/** What happens when a message fails, is a replay, or comes to a paused consumer. */
 export class Deliveries {
   readonly #options: Options;
 
@@ -65,10 +71,14 @@ export class Deliveries {
 
   /** Returning completes the message, and throwing abandons it. */
   async handle(consumer: string, delivery: Delivery, work: () => Promise<void>): Promise<void> {
-    const { log, park, stopping } = this.#options;
+    const { log, isPaused, park, hold, complete, stopping } = this.#options;
     const startedAt = Date.now();
     try {
-      await this.retrying(work);
+      await this.retrying(async () => {
+        if (await isPaused(consumer)) return hold({ consumer, delivery });
+        await work();
+        if (delivery.properties.deadLetterId !== undefined) await complete({ consumer, delivery });
+      });
     } catch (failure) {
       const error = messageOf(failure);
       // The broker would dead-letter the last delivery too, but without the error.

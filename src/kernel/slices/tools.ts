@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import type { Backlog } from '../ports/bus.ts';
-import type { Lag } from '../ports/store.ts';
+import type { KeyRange, Lag } from '../ports/store.ts';
 import type { Aggregate, Stream } from './aggregate.ts';
 import type { Catalog } from './catalog.ts';
 import type { Command, Outcome } from './command.ts';
-import type { EventSchemas, Recorded } from './events.ts';
+import type { EventSchemas, NewEvent, Recorded } from './events.ts';
 import type { Page, Paging } from './paging.ts';
 import type { Port } from './service-port.ts';
 import type { Counts, Projection } from './projection.ts';
@@ -52,6 +52,30 @@ export interface Stretch {
   readonly cursor?: string;
 }
 
+/** A kept message, on its way to one consumer again. */
+export interface Replay {
+  readonly consumer: string;
+  readonly deadLetterId: string;
+  /** A new one, so that duplicate detection lets it through. */
+  readonly messageId: string;
+  readonly body: unknown;
+  /** The property that told the consumer where it had got to. */
+  readonly cursor: string | undefined;
+}
+
+export interface Note {
+  readonly partition: string;
+  readonly key: string;
+  readonly value: unknown;
+}
+
+/** An index over every stream that has no subscription: it is brought up to date when asked. */
+export interface FeedIndex {
+  readonly name: string;
+  /** Given commits as they are stored. One may come again among others, so readers drop repeats. */
+  notesOf(commits: readonly (readonly Recorded[])[]): Note[];
+}
+
 /** The machinery itself, for the slices that report on it and operate it. */
 export interface System {
   readonly catalog: Catalog;
@@ -61,12 +85,16 @@ export interface System {
   backlogs(): Promise<(Backlog & { readonly name: string })[]>;
   events(category: string, id: string, after: number, limit: number): Promise<Recorded[]>;
   hasInbox(name: string): boolean;
-  /** Gives a message's body to one consumer again, under a new id and marked as that letter's. */
-  redeliver(
-    consumer: string,
-    body: unknown,
-    ids: { messageId: string; deadLetterId: string },
-  ): Promise<void>;
+  redeliver(replay: Replay): Promise<void>;
+  /** The last event that a stream's `fileUnder` put under a key. */
+  lastFiled<Events extends EventSchemas>(
+    of: Aggregate<Events>,
+    id: string,
+    key: string,
+  ): Promise<NewEvent<Events> | undefined>;
+  /** Brings an index up to date, for about this long at most. False if the time ran out. */
+  follow(index: FeedIndex, mostMs: number): Promise<boolean>;
+  notes(index: FeedIndex, partition: string, range: KeyRange): Promise<Note[]>;
   /** Publishes the next stretch of the feed again. No cursor comes back at its end. */
   republish(run: Republication): Promise<{ published: number; cursor?: string }>;
   /** Applies the next stretch of the feed to a generation. */
