@@ -20,23 +20,42 @@ export function backlogReaders(
 ): Map<string, () => Promise<Backlog>> {
   const options = { skipParsingBodyAsJson: true };
   const readers = new Map<string, () => Promise<Backlog>>();
+  const countOf = subscriptionCounter(admin, topic.name);
   for (const { name } of subscriptions) {
     const receiver = client.createReceiver(topic.name, name, options);
-    readers.set(name, async () =>
-      backlog(await admin.getSubscriptionRuntimeProperties(topic.name, name), receiver),
-    );
+    readers.set(name, async () => backlog(await countOf(name), receiver));
   }
   for (const { name } of queues) {
     const receiver = client.createReceiver(name, options);
-    readers.set(name, async () => backlog(await admin.getQueueRuntimeProperties(name), receiver));
+    readers.set(name, async () =>
+      backlog((await admin.getQueueRuntimeProperties(name)).activeMessageCount, receiver),
+    );
   }
   return readers;
 }
 
-async function backlog(
-  { activeMessageCount: count }: { activeMessageCount: number },
-  receiver: ServiceBusReceiver,
-): Promise<Backlog> {
+/** Those asked for together share one request, since each costs 10 of a namespace's credits. */
+function subscriptionCounter(
+  admin: ServiceBusAdministrationClient,
+  topic: string,
+): (name: string) => Promise<number> {
+  let next: Promise<Map<string, number>> | undefined;
+  async function list(): Promise<Map<string, number>> {
+    next = undefined;
+    const counts = new Map<string, number>();
+    for await (const listed of admin.listSubscriptionsRuntimeProperties(topic)) {
+      counts.set(listed.subscriptionName.toLowerCase(), listed.activeMessageCount);
+    }
+    return counts;
+  }
+  return async (name) => {
+    const count = (await (next ??= Promise.resolve().then(list))).get(name.toLowerCase());
+    if (count === undefined) throw new Error(`The topic ${topic} has no subscription ${name}`);
+    return count;
+  };
+}
+
+async function backlog(count: number, receiver: ServiceBusReceiver): Promise<Backlog> {
   return { count, oldestAgeMs: count > 0 ? await oldestAgeMs(receiver) : 0 };
 }
 

@@ -100,6 +100,13 @@ export class Broker {
     }
   }
 
+  /** Those directly under a path that ends in a slash. */
+  entitiesUnder(path: string): Entity[] {
+    return [...this.#entities.values()].filter(
+      (entity) => entity.path.replace(/[^/]+$/, '') === path,
+    );
+  }
+
   entity(path: string): Entity | undefined {
     return this.#entities.get(path.toLowerCase());
   }

@@ -31,29 +31,39 @@ export function manage(request: Message, entity: Entity | undefined): Message {
   }
 }
 
-/** The administration API, as far as the counts of a queue or a subscription. */
+/** The administration API, as far as the counts of a queue and of a topic's subscriptions. */
 export function administration(broker: Broker, isDown: () => boolean): RequestListener {
   return (request, response) => {
-    const url = new URL(request.url ?? '', `http://${request.headers.host}`);
-    const entity = broker.entity(url.pathname.slice(1));
-    if (isDown() || !entity) return void response.writeHead(isDown() ? 503 : 404).end();
-
-    const kind = entity.path.includes('/') ? 'SubscriptionDescription' : 'QueueDescription';
-    const scheduled = [...entity.entries].filter((entry) => entry.scheduled).length;
-    const now = new Date().toISOString();
-    response.writeHead(200, { 'content-type': 'application/atom+xml' }).end(`
-      <entry xmlns="http://www.w3.org/2005/Atom">
-        <id>${url.href}</id>
-        <content type="application/xml">
-          <${kind} xmlns="http://schemas.microsoft.com/netservices/2010/10/servicebus/connect">
-            <MessageCount>${entity.entries.size}</MessageCount>
-            <CreatedAt>${now}</CreatedAt><UpdatedAt>${now}</UpdatedAt><AccessedAt>${now}</AccessedAt>
-            <CountDetails xmlns:d2p1="http://schemas.microsoft.com/netservices/2011/06/servicebus">
-              <d2p1:ActiveMessageCount>${entity.entries.size - scheduled}</d2p1:ActiveMessageCount>
-              <d2p1:ScheduledMessageCount>${scheduled}</d2p1:ScheduledMessageCount>
-            </CountDetails>
-          </${kind}>
-        </content>
-      </entry>`);
+    const { origin, pathname } = new URL(request.url ?? '', `http://${request.headers.host}`);
+    const path = pathname.slice(1);
+    const queue = broker.entity(path);
+    const xmlns = 'xmlns="http://www.w3.org/2005/Atom"';
+    const entries = broker.entitiesUnder(path).map((each) => entry(origin, each, 'Subscription'));
+    if (isDown()) response.writeHead(503).end();
+    else if (!queue && entries.length === 0) response.writeHead(404).end();
+    else {
+      response
+        .writeHead(200, { 'content-type': 'application/atom+xml' })
+        .end(queue ? entry(origin, queue, 'Queue') : `<feed ${xmlns}>${entries.join('')}</feed>`);
+    }
   };
+}
+
+function entry(origin: string, { path, entries }: Entity, kind: 'Queue' | 'Subscription'): string {
+  const scheduled = [...entries].filter((entry) => entry.scheduled).length;
+  const now = new Date().toISOString();
+  return `
+    <entry xmlns="http://www.w3.org/2005/Atom">
+      <id>${origin}/${path}</id>
+      <content type="application/xml">
+        <${kind}Description xmlns="http://schemas.microsoft.com/netservices/2010/10/servicebus/connect">
+          <MessageCount>${entries.size}</MessageCount>
+          <CreatedAt>${now}</CreatedAt><UpdatedAt>${now}</UpdatedAt><AccessedAt>${now}</AccessedAt>
+          <CountDetails xmlns:d2p1="http://schemas.microsoft.com/netservices/2011/06/servicebus">
+            <d2p1:ActiveMessageCount>${entries.size - scheduled}</d2p1:ActiveMessageCount>
+            <d2p1:ScheduledMessageCount>${scheduled}</d2p1:ScheduledMessageCount>
+          </CountDetails>
+        </${kind}Description>
+      </content>
+    </entry>`;
 }
