@@ -95,8 +95,9 @@ export function instanceOn(
       Object.entries(rule).every(([name, value]) => message.properties[name] === value);
     for (const { name, rules } of subscriptions) {
       const consumer = kernel.catalog.consumers.get(name);
-      if (consumer && Object.values(rules).some(matches))
+      if (consumer && Object.values(rules).some(matches)) {
         await kernel.onEvent(consumer, deliveryOf(message));
+      }
     }
   }
 

@@ -3,6 +3,8 @@ import { digest, sortable, type Note, type Recorded } from '../../kernel/index.t
 
 const entriesPerNote = 200;
 const msPerDay = 86_400_000;
+/** One settlement file is stored as up to 1,600 of these, and has an entry of its own. */
+const partsOfUploads = 'reconciliation-part';
 
 export const auditEntry = z.object({
   at: z.iso.datetime(),
@@ -27,7 +29,7 @@ export const auditLayout = {
 };
 
 function entryOf([first]: readonly Recorded[]): AuditEntry[] {
-  if (!first?.metadata.staffAction) return [];
+  if (!first?.metadata.staffAction || first.category === partsOfUploads) return [];
   const { occurredAt: at, category, aggregateId: id, version, type: eventType } = first;
   const { actor, staffAction, correlationId } = first.metadata;
   const stream = { category, id };

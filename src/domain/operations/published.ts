@@ -1,0 +1,1 @@
+export { countLetters } from './parked-messages.ts';
