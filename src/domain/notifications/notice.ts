@@ -17,7 +17,7 @@ export const templateName = z.enum([
 export type TemplateName = z.output<typeof templateName>;
 
 /** A fact that a person is to be told, about either a booking or a registration. */
-export const notice = z.object({
+const notice = z.object({
   template: templateName,
   userId: z.string(),
   bookingId: z.string().optional(),
