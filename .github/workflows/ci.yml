@@ -19,3 +19,5 @@ jobs:
         with: { node-version: 24, cache: npm }
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+        # The runner's own, since Ubuntu packages Chromium only as a snap.
+        env: { CHROMIUM_PATH: /usr/bin/google-chrome }

@@ -20,6 +20,9 @@ const encodings = ['br', 'gzip'];
 /** The console: its assets, how it signs in, and its one page at every other address. */
 export function consolePages(issuer?: Issuer): (request: Request) => Response | Promise<Response> {
   const oidc = issuer?.console ? { authority: issuer.issuer, ...issuer.console } : null;
+  if (oidc && !URL.canParse(oidc.authority)) {
+    throw new Error('With CONSOLE_CLIENT_ID, AUTH_ISSUER must be a URL.');
+  }
   const connections = oidc ? `'self' ${new URL(oidc.authority).origin}` : "'self'";
   return ({ url, headers }) => {
     const [first, ...rest] = new URL(url).pathname.slice(consolePath.length + 1).split('/');

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
@@ -32,6 +33,13 @@ describe('the package', () => {
       'host.json',
       'package.json',
     ]);
+  });
+
+  it('holds the console where the bundle looks for it', () => {
+    const { resolve } = createRequire(join(published.root, 'bundle/main.js'));
+    const page = readFileSync(resolve('#console/index.html'), 'utf8');
+    const script = /src="\/(console\/assets\/[^"]+)"/.exec(page)?.[1];
+    expect(published.files).toContain(`bundle/${script}.br`);
   });
 
   it('has no SQLite, local host or test kit inside the bundle', () => {

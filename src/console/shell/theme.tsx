@@ -51,6 +51,7 @@ const legibleColours: CSSVariablesResolver = () => ({
     '--mantine-color-teal-light-color': '#06603f',
     '--mantine-color-teal-text': '#087f5b',
     '--mantine-color-yellow-light-color': '#7a4a00',
+    '--mantine-color-indigo-light-color': '#2a3c9d',
     '--mantine-color-blue-light-color': '#14528c',
   },
   dark: {
