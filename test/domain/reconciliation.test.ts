@@ -3,10 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { compare } from '../../src/domain/payments/reconciliation/compare.ts';
 import { Coverage } from '../../src/domain/payments/reconciliation/coverage.ts';
 import type { Row } from '../../src/domain/payments/reconciliation/file/row.ts';
-import {
-  readSettlementFile,
-  type Stated,
-} from '../../src/domain/payments/reconciliation/file/settlement-file.ts';
+import type { Stated } from '../../src/domain/payments/reconciliation/file/conventions.ts';
+import { readSettlementFile } from '../../src/domain/payments/reconciliation/file/settlement-file.ts';
 import { Unreadable } from '../../src/domain/payments/reconciliation/file/unreadable.ts';
 import type { Transaction } from '../../src/domain/payments/reconciliation/transactions.ts';
 import { decimalOf, exponentOf } from '../../src/domain/shared/money.ts';
@@ -34,6 +32,7 @@ describe('an amount', () => {
     ['19.99', 'EUR', 1999],
     ['19,9', 'EUR', 1990],
     ['0019', 'EUR', 1900],
+    ['1.2345E+3', 'EUR', 123_450],
     ['.5', 'EUR', 50],
     ['1.234,50', 'EUR', 123_450],
     ["1'234.50", 'CHF', 123_450],
@@ -95,8 +94,9 @@ describe('a settlement file', () => {
     [fileOf(paying('10.5', 'JPY')), /^Line 2: .* more decimals than the 0 of JPY/],
     [fileOf(paying('1,234')), /^Line 2: the amount "1,234" is ambiguous/],
     [fileOf(paying('1.000', 'JPY')), /ambiguous/],
-    [fileOf(paying('1,234', 'KWD'), good, paying('5,00')), /^Line 2: .* ambiguous/],
-    [fileOf(paying('1e3')), /not a decimal number/],
+    [fileOf(paying('1,234', 'KWD'), good, paying('5,00')), /^Line 4: the file mixes decimal/],
+    [fileOf(dated('13/1/30'), dated('1/13/30'), dated('1/2/30')), /^Line 4: the file mixes day/],
+    [fileOf(paying('NaN')), /not a decimal number/],
     [fileOf(paying('1,23,4')), /not a decimal number/],
     [fileOf(paying('USD 5.00')), /not a decimal number/],
     [fileOf(paying('')), /the amount is missing/],
@@ -117,6 +117,12 @@ describe('a settlement file', () => {
     [fileOf(good, paying('5', 'USD'), 'Total,,,10,,'), /a total needs a currency/],
   ])('is refused with its line and cause (%#)', async (file, message) => {
     await expect(read(file)).rejects.toThrow(message);
+  });
+
+  it('keeps its order when only its last row explains the thousands before it', async () => {
+    const rows = await read(fileOf(...Array(2500).fill(dated('1/2/2030')), dated('13/2/2030')));
+    expect(rows.map(([line]) => line)).toEqual(rows.map((_, index) => index + 2));
+    expect([rows.length, rows[0]?.[6]]).toEqual([2501, '2030-02-01']);
   });
 
   it('may repeat its header, end in totals, and be in UTF-16', async () => {

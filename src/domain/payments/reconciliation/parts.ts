@@ -11,9 +11,9 @@ import {
 const mostCharacters = 64_000;
 const storedAtOnce = 8;
 
-/** A long list as JSON arrays of a bounded size. As text it takes a fraction of the memory. */
+/** A long list as JSON arrays of a bounded size. As bytes, it keeps the heap from growing. */
 export class Packed<Item> {
-  readonly #parts: string[] = [];
+  readonly #parts: Buffer[] = [];
   #open: string[] = [];
   #characters = 0;
 
@@ -24,7 +24,7 @@ export class Packed<Item> {
     this.#characters += text.length + 1;
   }
 
-  get parts(): readonly string[] {
+  get parts(): readonly Buffer[] {
     this.#close();
     return this.#parts;
   }
@@ -32,11 +32,11 @@ export class Packed<Item> {
   /** Gives the items back a part at a time, and lets go of each part. */
   *drain(): Generator<Item[]> {
     this.#close();
-    for (let part; (part = this.#parts.shift());) yield JSON.parse(part) as Item[];
+    for (let part; (part = this.#parts.shift());) yield JSON.parse(part.toString()) as Item[];
   }
 
   #close(): void {
-    if (this.#open.length > 0) this.#parts.push(`[${this.#open.join()}]`);
+    if (this.#open.length > 0) this.#parts.push(Buffer.from(`[${this.#open.join()}]`));
     this.#open = [];
     this.#characters = 0;
   }
@@ -61,12 +61,14 @@ export const storePart = part.command('store', {
   decide: ({ isStored }, data) => (isStored ? [] : [{ type: 'ReconciliationPartStored', data }]),
 });
 
-export const partId = (text: string): string => digest(text);
+export const partId = (bytes: Buffer): string => digest(bytes.toString());
 
-export async function storeParts(parts: readonly string[], { send }: Actor): Promise<void> {
+export async function storeParts(parts: readonly Buffer[], { send }: Actor): Promise<void> {
   for (let next = 0; next < parts.length; next += storedAtOnce) {
     const batch = parts.slice(next, next + storedAtOnce);
-    await Promise.all(batch.map((text) => send(storePart, partId(text), { text })));
+    await Promise.all(
+      batch.map((bytes) => send(storePart, partId(bytes), { text: bytes.toString() })),
+    );
   }
 }
 

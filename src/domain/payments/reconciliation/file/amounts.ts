@@ -33,15 +33,27 @@ function markIn(figure: string): Mark | undefined {
   return figure.indexOf(last) === figure.lastIndexOf(last) ? last : otherMark[last];
 }
 
+const digitsIn = (text: string): string => text.replace(/[^\d.,Ee]|[Ee](?![+-]?\d)/g, '');
+
+export const isEitherWay = (text: string): boolean => eitherWay.test(digitsIn(text));
+
 /** The decimal mark, if this amount leaves no doubt of it. */
 export function markShownBy(text: string): Mark | undefined {
-  return markIn(text.replace(/[^\d.,]/g, ''));
+  return markIn(digitsIn(text));
 }
 
 /** With nothing else to go by, only a reading that suits both the currency and the delimiter. */
 function presumedMark(figure: string, exponent: number, customary: Mark): Mark | undefined {
   const isPlain = figure.includes(customary) ? exponent >= 3 : exponent === 0;
   return isPlain ? customary : undefined;
+}
+
+/** A spreadsheet may write 1234.5 as 1.2345E+3. */
+function writtenOut(figure: string, mark: Mark): string {
+  const [, first, others = '', power] = /^(\d)(?:[.,](\d+))?E\+?(\d\d?)$/.exec(figure) ?? [];
+  if (first === undefined) return figure;
+  const places = Number(power);
+  return first + others.slice(0, places).padEnd(places, '0') + mark + others.slice(places);
 }
 
 /** Signed minor units. It works on the digits, so nothing is ever rounded. */
@@ -59,7 +71,7 @@ export function readAmount(
     throw badCell('amount', text, `${fault}. Set "decimal" to point or comma`);
   }
 
-  const [whole = '', fraction = '', ...rest] = figure.split(mark);
+  const [whole = '', fraction = '', ...rest] = writtenOut(figure, mark).split(mark);
   const isNumber = (/^\d*$/.test(whole) || grouped.test(whole)) && /^\d*$/.test(fraction);
   if (!isNumber || rest.length > 0 || whole + fraction === '') {
     throw badCell('amount', text, 'is not a decimal number');

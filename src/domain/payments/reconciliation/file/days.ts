@@ -28,11 +28,19 @@ const dateIn = (text: string): string =>
 
 const monthNamed = (name: string): number => months.findIndex((one) => one.startsWith(name)) + 1;
 
+const leadingPair = (text: string): number[] =>
+  /^\D*(\d\d?)[-/](\d\d?)[-/]/.exec(text)?.slice(1).map(Number) ?? [];
+
 /** The order of day and month, if this date leaves no doubt of it. */
 export function orderShownBy(text: string): DateOrder | undefined {
-  const [, first = '', second = ''] = /^\D*(\d\d?)[-/](\d\d?)[-/]/.exec(text) ?? [];
-  if (Number(first) > 12) return 'dmy';
-  return Number(second) > 12 ? 'mdy' : undefined;
+  const [first = 0, second = 0] = leadingPair(text);
+  if (first > 12) return 'dmy';
+  return second > 12 ? 'mdy' : undefined;
+}
+
+export function isEitherOrder(text: string): boolean {
+  const [first, second] = leadingPair(text);
+  return first !== second && !orderShownBy(text);
 }
 
 function partsOf(text: string, order: DateOrder | undefined): Parts | undefined {
@@ -50,7 +58,7 @@ function partsOf(text: string, order: DateOrder | undefined): Parts | undefined 
 
   const [first, second, year] = found;
   const settled = order ?? orderShownBy(date);
-  if (!settled && Number(first) !== Number(second)) {
+  if (!settled && isEitherOrder(date)) {
     const fault = 'is ambiguous: the day or the month may come first';
     throw badCell('date', text, `${fault}. Write YYYY-MM-DD, or set "dateOrder" to dmy or mdy`);
   }

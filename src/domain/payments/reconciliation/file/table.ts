@@ -38,11 +38,11 @@ function isHeader(record: string[], { positions }: Header): boolean {
   );
 }
 
-/** Hands over each row below the header as it arrives, and gives the file's delimiter. */
+/** Hands over each row below the header as it arrives. */
 export async function readTable(
   body: AsyncIterable<Uint8Array>,
-  take: (cells: Cells) => void,
-): Promise<string> {
+  take: (cells: Cells, delimiter: string) => void,
+): Promise<void> {
   const pieces = piecesOf(body);
   let { value: piece } = await pieces.next();
   try {
@@ -58,7 +58,8 @@ export async function readTable(
         const text = record.join(' ');
         linesOfRecords += 1 + (text.match(lineBreak)?.length ?? 0);
         const isRow = records > header.rowsAbove && text.trim() !== '';
-        if (isRow && !isHeader(record, header)) take(cellsOf(line, record, header));
+        if (isRow && !isHeader(record, header))
+          take(cellsOf(line, record, header), header.delimiter);
         return null;
       },
     });
@@ -74,7 +75,7 @@ export async function readTable(
         throw atLine(line, 'a quote is not closed, or the row is longer than 64 KB');
       }
       if (error) throw error as Unreadable;
-      if (!piece) return header.delimiter;
+      if (!piece) return;
     }
   } finally {
     await pieces.return(undefined);

@@ -13,11 +13,6 @@ export function isTotal([, ...cells]: Cells): boolean {
 /** Holds a row of totals to the rows above it, which shows up a file that has lost some. */
 export class Totals {
   readonly #sums = new Map<string, Record<Row[3], number>>();
-  readonly #decimals: Decimals;
-
-  constructor(decimals: Decimals) {
-    this.#decimals = decimals;
-  }
 
   count(row: Row): Row {
     const [, , , type, amount, currency] = row;
@@ -28,14 +23,14 @@ export class Totals {
   }
 
   /** A total may take the refunds off, or be the plain sum of a column where they have no sign. */
-  check([, , , , text, code]: Cells): void {
+  check([, , , , text, code]: Cells, decimals: Decimals): void {
     if (text === '' || label.test(text)) return;
     const [only = '', another] = this.#sums.keys();
     const isNamed = code !== '' && !label.test(code);
     if (another && !isNamed) throw new Unreadable('a total needs a currency, as there are several');
     const unit = readCurrency(isNamed ? code : only);
     const { charge = 0, refund = 0 } = this.#sums.get(unit.currency) ?? {};
-    if ([charge - refund, charge + refund].includes(readAmount(text, unit, this.#decimals))) return;
+    if ([charge - refund, charge + refund].includes(readAmount(text, unit, decimals))) return;
     const net = decimalOf({ amount: charge - refund, currency: unit.currency });
     throw badCell('total', text, `is not that of the rows above, which come to ${net}`);
   }
