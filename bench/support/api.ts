@@ -45,6 +45,10 @@ export class Api {
     return this.#call('POST', path, JSON.stringify(body), headers);
   }
 
+  upload<T>(path: string, csv: string): Promise<T> {
+    return this.#call('POST', path, csv, { 'content-type': 'text/csv' });
+  }
+
   put<T>(path: string, body: object): Promise<T> {
     return this.#call('PUT', path, JSON.stringify(body));
   }

@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { wholeNumber } from '../adapters/settings.ts';
 import { messageOf } from '../kernel/support/errors.ts';
 import { addProjectionCommands } from './projections.ts';
+import { addReconcileCommands } from './reconcile.ts';
 import { apiBase, checkedBy, checkedToken, issuerOf, tokenOption } from './remote.ts';
 import { localSettings } from './settings.ts';
 
@@ -49,6 +50,7 @@ program
   });
 
 addProjectionCommands(program);
+addReconcileCommands(program);
 
 try {
   await program.parseAsync();

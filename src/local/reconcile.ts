@@ -84,10 +84,11 @@ async function reconcile(file: string, { url, token: given, ...hints }: Options)
     throw new Error(`${file} was not taken. ${cause}`);
   }
 
-  for (; ; await sleep(pollMs)) {
+  for (;;) {
     const api = apiClient(base, token, AbortSignal.timeout(patienceMs));
     const result = await api<Result>(`GET /reconciliations/${answer.id}`);
     if (result.status === 'done') return result;
+    await sleep(pollMs);
   }
 }
 

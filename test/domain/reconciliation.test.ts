@@ -188,7 +188,8 @@ describe('a settlement file', () => {
       if (!rows) return;
       taken++;
       expect(significant(String(rows[0]?.[4]))).toBe(significant(written));
-      if (/^\d+$/.test(written)) expect(rows[0]?.[4]).toBe(+written * 10 ** exponentOf(currency)!);
+      if (/^\d+$/.test(written))
+        expect(rows[0]?.[4]).toBe(+written * 10 ** Number(exponentOf(currency)));
     });
     await fc.assert(property, { ...seeded, numRuns: 300 });
     expect(taken).toBeGreaterThan(50);

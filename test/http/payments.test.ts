@@ -166,6 +166,21 @@ describe('with a gateway that works', () => {
     expect(matched).toBe(lines.length - 2);
   });
 
+  it('a file is not judged while the view of payments is paused', async () => {
+    const { staff } = system;
+    const lines = linesOf(system);
+    await accepted(staff.post('/ops/consumers/payments/pause', {}));
+    await book(system.customer);
+    await system.idle();
+
+    const { id } = await accepted(upload(system, [header, '', ...lines].join('\n')));
+    await system.idle();
+    expect(await staff.read(`/reconciliations/${id}`)).toMatchObject({ status: 'running' });
+    await accepted(staff.post('/ops/consumers/payments/resume', {}));
+
+    expect((await resultOf(system, id)).breaks).toMatchObject([{ kind: 'onlyOurs' }]);
+  });
+
   it('the same file again, or a broken one, stores nothing', async () => {
     const lines = linesOf(system);
     const { id, ...result } = await reconcile(system, lines);
@@ -183,7 +198,10 @@ describe('with a gateway that works', () => {
       expect.stringMatching(`^Line ${lines.length + 2}:`),
     );
     expect(await storedItems(system.store)).toEqual(before);
-    expect((await system.staff.list('/reconciliations'))[0]).toMatchObject({ id, breakCount: 0 });
+    expect(await system.staff.pages('/reconciliations?limit=2')).toMatchObject([
+      [{ id, breakCount: 0 }, { breakCount: 1 }],
+      [{ breakCount: 5 }],
+    ]);
   });
 
   it('a second charge in a file is refunded only if the gateway confirms it', async () => {

@@ -9,6 +9,7 @@ import * as parts from './reconciliation/parts.ts';
 import * as receiving from './reconciliation/receiving.ts';
 import * as reconciliationQueries from './reconciliation/reconciliation-queries.ts';
 import * as reconciliation from './reconciliation/reconciliation.ts';
+import * as register from './reconciliation/register.ts';
 import * as refunding from './refunding.ts';
 import * as staffRefunds from './staff-refunds.ts';
 import * as walletPayments from './wallet-payments.ts';
@@ -24,6 +25,7 @@ export const payments = context('Payments', [
   paymentQueries,
   reconciliation,
   parts,
+  register,
   receiving,
   matching,
   reconciliationQueries,

@@ -1,4 +1,5 @@
 import { isFilled, type Actor } from '../../../kernel/index.ts';
+import { countLetters } from '../../operations/published.ts';
 import { paymentIndex } from '../payment-view.ts';
 import { pause } from './pause.ts';
 
@@ -22,7 +23,10 @@ export async function viewReaches(time: number, tools: Actor): Promise<boolean> 
       publishedBy = now();
     }
     const inbox = (await system.backlogs()).find(({ name }) => name === paymentIndex.name);
-    if (!inbox?.count || askedAt - inbox.oldestAgeMs > publishedBy) return true;
+    if (!inbox?.count || askedAt - inbox.oldestAgeMs > publishedBy) {
+      const letters = await countLetters(tools);
+      return letters.heldFor(paymentIndex.name) + letters.parkedFor(paymentIndex.name) === 0;
+    }
   }
   return false;
 }

@@ -18,11 +18,12 @@ import type { Row } from './file/row.ts';
 import { Packed, partId, readPart, storeParts } from './parts.ts';
 import { breathe } from './pause.ts';
 import { isDone, reconciliation, recordFindings } from './reconciliation.ts';
+import { allFiles, registerFile } from './register.ts';
 import { transactionsOf } from './transactions.ts';
 
 const groupsAtOnce = 50;
 const mostUndecidedPerShard = 200;
-const retryMs = 5000;
+const retryMs = 2000;
 
 interface Group {
   /** More than one only if they differ in case alone. */
@@ -127,7 +128,10 @@ async function compareShard(id: string, shard: number, tools: ProcessorTools): P
 export const reconcile = processor('reconcile', {
   source: reconciliation,
   on: {
-    SettlementFileReceived: ({ aggregateId }, tools) => compareShard(aggregateId, 0, tools),
+    async SettlementFileReceived({ aggregateId: reconciliationId }, tools) {
+      await tools.send(registerFile, allFiles, { reconciliationId });
+      await compareShard(reconciliationId, 0, tools);
+    },
     SettlementShardCompared: ({ aggregateId, data }, tools) =>
       compareShard(aggregateId, data.shard + 1, tools),
   },

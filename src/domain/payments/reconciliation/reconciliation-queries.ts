@@ -3,12 +3,8 @@ import {
   cursorAfter,
   pageOf,
   paging,
-  projection,
   query,
   refuse,
-  shardOf,
-  shards,
-  sortable,
   type Reader,
   type Stream,
 } from '../../../kernel/index.ts';
@@ -16,6 +12,7 @@ import { difference, type Break } from './compare.ts';
 import { readPart } from './parts.ts';
 import { breathe } from './pause.ts';
 import { isDone, reconciliation, type Reconciliation } from './reconciliation.ts';
+import { registeredIds } from './register.ts';
 
 const mostBreaksInline = 100_000;
 
@@ -117,26 +114,15 @@ export const listBreaks = reconciliation.query('listBreaks', {
   },
 });
 
-export const reconciliations = projection('reconciliations', {
-  source: reconciliation,
-  partitions: ({ aggregateId }) => [shardOf(aggregateId)],
-  initial: { receivedAt: 0 },
-  evolve: {
-    SettlementFileReceived: (_, __, { occurredAt }) => ({ receivedAt: Date.parse(occurredAt) }),
-  },
-  rows: ({ receivedAt }, { id }) => ({ [`${sortable(receivedAt)}.${id}`]: id }),
-});
-
 export const listReconciliations = query('listReconciliations', {
   route: 'GET reconciliations',
   summary: 'List the settlement files, newest first',
   access: 'staff',
   input: paging,
   output: pageOf(summary),
-  async show(page, { list, read }) {
-    const selection = { ...page, partitions: shards, descending: true };
-    const { items: ids, next } = await list(reconciliations, selection);
-    const streams = await Promise.all(ids.map((id) => read(reconciliation, id)));
+  async show(page, tools) {
+    const { items: ids, next } = await registeredIds(page, tools);
+    const streams = await Promise.all(ids.map((id) => tools.read(reconciliation, id)));
     return { items: streams.map(summarise), next };
   },
 });

@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse';
 import { breathe } from '../pause.ts';
 import { columns, dialect, headerIn, nameOf, type Header } from './header.ts';
-import { atLine, type Unreadable } from './unreadable.ts';
+import { atLine } from './unreadable.ts';
 
 /** A row's line in the file, then its cells in the order of `columns`. */
 export type Cells = readonly [number, string, string, string, string, string, string];
@@ -58,8 +58,9 @@ export async function readTable(
         const text = record.join(' ');
         linesOfRecords += 1 + (text.match(lineBreak)?.length ?? 0);
         const isRow = records > header.rowsAbove && text.trim() !== '';
-        if (isRow && !isHeader(record, header))
+        if (isRow && !isHeader(record, header)) {
           take(cellsOf(line, record, header), header.delimiter);
+        }
         return null;
       },
     });
@@ -67,14 +68,14 @@ export async function readTable(
     parser.on('error', () => undefined);
 
     for (; ; { value: piece } = await pieces.next()) {
-      const error = await new Promise((resolve) =>
-        piece ? parser.write(piece, resolve) : parser.end(resolve),
+      const error = await new Promise<Error | null | undefined>((resolve) =>
+        piece ? parser.write(piece, resolve) : parser.end(resolve as () => void),
       );
       if (error instanceof CsvError) {
         const line = linesOfRecords + parser.info.empty_lines + 1;
         throw atLine(line, 'a quote is not closed, or the row is longer than 64 KB');
       }
-      if (error) throw error as Unreadable;
+      if (error) throw error;
       if (!piece) return;
     }
   } finally {
