@@ -8,13 +8,19 @@ import { patternOf } from '../../src/domain/operations/cause.ts';
 import { deadLetter } from '../../src/domain/operations/dead-letter.ts';
 import { replayMessage } from '../../src/domain/operations/letter-commands.ts';
 import { aboutMessage } from '../../src/domain/operations/message-subject.ts';
-import { countLetters } from '../../src/domain/operations/parked-messages.ts';
+import {
+  countGroups,
+  countLetters,
+  parkedMessages,
+} from '../../src/domain/operations/parked-messages.ts';
 import * as parking from '../../src/domain/operations/parking.ts';
 import { pauseConsumer, resumeConsumer } from '../../src/domain/operations/pausing.ts';
+import { rebuildProjection } from '../../src/domain/operations/rebuilds.ts';
 import { runBatches } from '../../src/domain/operations/run-batches.ts';
 import { getDeadLetterRun } from '../../src/domain/operations/run-progress.ts';
 import { requestRun } from '../../src/domain/operations/triage-run.ts';
 import type { Delivery } from '../../src/kernel/consuming/deliveries.ts';
+import { catalogOf, context, projection, shardOf } from '../../src/kernel/index.ts';
 import { keyIn, type Page } from '../../src/kernel/slices/paging.ts';
 import { person } from '../../src/kernel/testing.ts';
 import {
@@ -104,6 +110,25 @@ it.each([
   ['"trip" has no event "Minted".', '"#" has no event "Minted".'],
 ])('the cause of %j is %j', (error, pattern) => {
   expect(patternOf(error, ['trip'])).toBe(pattern);
+});
+
+it('letters that the first version of the view has listed are grouped after an upgrade', async () => {
+  const { fresh } = start();
+  const first = projection(parkedMessages.name, {
+    source: deadLetter,
+    partitions: ({ aggregateId }) => [shardOf(aggregateId)],
+    initial: 0,
+    evolve: { MessageParked: () => 1 },
+    totals: (count) => ({ parked: { count } }),
+  });
+  const before = fresh({ catalog: catalogOf([context('Before', [{ deadLetter, first }])]) });
+  await before.kernel.onCommand(delivery('<x/>'));
+  await before.settle();
+
+  const after = fresh();
+  await after.run(rebuildProjection, 'all', { name: parkedMessages.name }, asStaff);
+  await after.settle();
+  expect(await countGroups(after.kernel.reader)).toMatchObject([{ count: 1 }]);
 });
 
 describe('a paused consumer', () => {

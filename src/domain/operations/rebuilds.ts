@@ -39,7 +39,8 @@ export const rebuildProjection = generations.command('rebuild', {
   decide(views, { name: view, batchSize }, { facts: version }) {
     if (version === undefined) return refuse('not_found');
     const { live, building } = views[view] ?? {};
-    const generation = live ? (building ?? live).generation + 1 : 1;
+    // A store from before generations were recorded may hold a first one, of the first version.
+    const generation = live ? (building ?? live).generation + 1 : Math.min(version, 2);
     const abandons = building?.generation === live?.generation ? undefined : building?.generation;
     return [{ type: 'RebuildStarted', data: { view, generation, version, batchSize, abandons } }];
   },

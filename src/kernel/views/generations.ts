@@ -48,10 +48,11 @@ export const generations = aggregate('generations', {
       ),
     RebuildStarted(views, { view, generation, version, batchSize }, { occurredAt: startedAt }) {
       const building = { generation, version, batchSize, startedAt, walked: 0, remaining: 0 };
+      const live = { generation: 1, version: generation === 1 ? version : 1 };
       return {
         ...views,
         [view]: {
-          ...(views[view] ?? { live: { generation, version }, isPartial: true }),
+          ...(views[view] ?? { live, isPartial: true }),
           building,
         },
       };
