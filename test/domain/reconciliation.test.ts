@@ -188,8 +188,9 @@ describe('a settlement file', () => {
       if (!rows) return;
       taken++;
       expect(significant(String(rows[0]?.[4]))).toBe(significant(written));
-      if (/^\d+$/.test(written))
+      if (/^\d+$/.test(written)) {
         expect(rows[0]?.[4]).toBe(+written * 10 ** Number(exponentOf(currency)));
+      }
     });
     await fc.assert(property, { ...seeded, numRuns: 300 });
     expect(taken).toBeGreaterThan(50);
