@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { Api } from '../support/api.ts';
 import { dayOf } from '../support/days.ts';
+import { sum } from '../support/numbers.ts';
 import { positiveInteger } from '../support/options.ts';
 import { figure, printTable, runProgram } from '../support/terminal.ts';
 import { withWaybill, type Waybill } from '../support/waybill.ts';
@@ -14,9 +15,10 @@ import {
   withStatus,
   type Check,
 } from './checks.ts';
-import { planReplay, type Plan } from './plan.ts';
+import { paysByCard, planReplay, type Plan } from './plan.ts';
 import { replay, type ReadBack } from './replay.ts';
 import { countChanged, readReports, rebuildProjections, reportChecks } from './reports.ts';
+import { settlementChecks } from './settlement.ts';
 import { columns, readStays } from './stays.ts';
 
 interface Options {
@@ -74,7 +76,7 @@ function printOutcomes({ stays }: Plan, readBack: ReadBack, seconds: number, pea
 
 async function replayAndReport(waybill: Waybill, plan: Plan, ampleCapacity: boolean) {
   const earlier = await readReports(waybill);
-  const { readBack, seconds } = await replay(waybill, plan);
+  const { readBack, seconds, settlement } = await replay(waybill, plan);
   const checks = [
     ...printChecks('Bookings', [
       ...(ampleCapacity ? ampleCapacityChecks(plan, readBack) : []),
@@ -95,6 +97,15 @@ async function replayAndReport(waybill: Waybill, plan: Plan, ampleCapacity: bool
       ['Reports that changed', 0, countChanged(reports, again)],
     ]),
   );
+
+  if (settlement === undefined) {
+    console.log(
+      "Nothing was reconciled: that needs the sandbox gateway of the replay's own server.",
+    );
+  } else {
+    const rows = sum(sold.filter(paysByCard).map(({ cancelled }) => (cancelled ? 2 : 1)));
+    checks.push(...printChecks('Settlement', await settlementChecks(waybill, settlement, rows)));
+  }
 
   const differing = checks.filter(([, expected, found]) => expected !== found).length;
   if (differing > 0) throw new Error(`${differing} of ${checks.length} figures differ`);

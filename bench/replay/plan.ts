@@ -22,6 +22,9 @@ export interface Plan {
 export const roomsByNight = (stays: readonly Period[]): Map<Day, number> =>
   tally(stays.flatMap(nightsOf));
 
+/** Where there is a sandbox gateway, one row in ten pays through it. */
+export const paysByCard = ({ line }: Stay): boolean => line % 10 === 0;
+
 /** Without `capacity`, an offer has just enough rooms for all its stays, cancelled ones included. */
 export function planReplay(stays: readonly Stay[], runId: string, capacity?: number): Plan {
   const season = {

@@ -8,8 +8,9 @@ import {
   type Night,
 } from '../support/shop.ts';
 import { untilIdle, type Waybill } from '../support/waybill.ts';
-import type { Plan } from './plan.ts';
+import { paysByCard, type Plan } from './plan.ts';
 import { sendStays } from './send.ts';
+import { centsKept, transactionsIn } from './settlement.ts';
 
 /** What the API says once the replay is over. */
 export interface ReadBack {
@@ -17,6 +18,7 @@ export interface ReadBack {
   readonly bookings: readonly Booking[];
   /** By offer id. */
   readonly availability: ReadonlyMap<string, readonly Night[]>;
+  /** From the wallets and, by the gateway's own file, from cards. */
   readonly moneyTaken: number;
   readonly newDeadLetters: number;
 }
@@ -29,10 +31,15 @@ export async function replay(waybill: Waybill, { runId, offers, stays }: Plan) {
   const before = await untilIdle(waybill);
 
   const start = performance.now();
-  const refused = await sendStays(waybill, stays, wallets);
+  const refused = await sendStays(waybill, stays, (stay) =>
+    waybill.sandboxSettlement && paysByCard(stay)
+      ? { method: 'card', token: 'tok_ok' }
+      : wallets.payment(stay.line),
+  );
   const after = await untilIdle(waybill);
   const seconds = (performance.now() - start) / 1000;
 
+  const settlement = await waybill.sandboxSettlement?.();
   const bookings = await waybill.customer.list<Booking>('/bookings');
   const readBack: ReadBack = {
     refused,
@@ -40,8 +47,8 @@ export async function replay(waybill: Waybill, { runId, offers, stays }: Plan) {
     availability: new Map(
       await pMap(offers, async (o) => [o.id, await readAvailability(waybill, o)] as const),
     ),
-    moneyTaken: await wallets.moneyTaken(),
+    moneyTaken: (await wallets.moneyTaken()) + centsKept(transactionsIn(settlement ?? '')),
     newDeadLetters: after.deadLetters - before.deadLetters,
   };
-  return { readBack, seconds };
+  return { readBack, seconds, settlement };
 }

@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
 import pMap from 'p-map';
 import { ApiError, connections } from '../support/api.ts';
-import { book, type Wallets } from '../support/shop.ts';
+import { book, type Payment } from '../support/shop.ts';
 import type { Waybill } from '../support/waybill.ts';
 import { lineError } from './csv-table.ts';
 import type { PlannedStay } from './plan.ts';
@@ -10,12 +10,13 @@ import type { PlannedStay } from './plan.ts';
 export async function sendStays(
   waybill: Waybill,
   stays: readonly PlannedStay[],
-  wallets: Wallets,
+  paymentFor: (stay: PlannedStay) => Payment,
 ): Promise<number> {
   let refused = 0;
 
-  async function send({ bookingId: id, offer, from, to, line, cancelled }: PlannedStay) {
-    const payment = wallets.payment(line);
+  async function send(stay: PlannedStay) {
+    const { bookingId: id, offer, from, to, cancelled } = stay;
+    const payment = paymentFor(stay);
     const booking = await book(waybill, { id, offerId: offer.id, from, to, payment }).catch(
       (error: unknown) => {
         if (!(error instanceof ApiError && error.status === 400 && from === to)) throw error;

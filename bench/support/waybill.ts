@@ -13,6 +13,8 @@ const stalledAfterMs = 120_000;
 export interface Waybill extends Pick<Server, 'peakMegabytes'> {
   readonly staff: Api;
   readonly customer: Api;
+  /** The sandbox gateway's settlement file. Absent for a server that runs elsewhere. */
+  sandboxSettlement?(): Promise<string>;
 }
 
 interface Status {
@@ -24,15 +26,18 @@ interface Status {
 export function withWaybill<T>(use: (waybill: Waybill) => Promise<T>): Promise<T> {
   if (!existsSync(cli)) throw new Error('Waybill is not built yet. Run `npm run build` first.');
   return withServer([cli, 'start'], async ({ url, context, peakMegabytes }) => {
-    const caller = async (...claims: string[]) => {
-      const token = await promisify(execFile)(process.execPath, [cli, 'token', ...claims], context);
-      return new Api(url, token.stdout.trim());
+    const outputOf = async (...args: string[]) => {
+      const options = { ...context, maxBuffer: Infinity };
+      return (await promisify(execFile)(process.execPath, [cli, ...args], options)).stdout;
     };
+    const caller = async (...claims: string[]) =>
+      new Api(url, (await outputOf('token', ...claims)).trim());
     const [staff, customer] = await Promise.all([
       caller('--sub', 'staff', '--role', 'operator'),
       caller('--sub', 'customer'),
     ]);
-    return use({ staff, customer, peakMegabytes });
+    const sandboxSettlement = () => outputOf('sandbox-settlement');
+    return use({ staff, customer, peakMegabytes, sandboxSettlement });
   });
 }
 

@@ -8,6 +8,12 @@ import {
 import { planReplay, type Plan } from '../../bench/replay/plan.ts';
 import type { ReadBack } from '../../bench/replay/replay.ts';
 import { countChanged, reportChecks, type Reports } from '../../bench/replay/reports.ts';
+import {
+  centsKept,
+  faultChecks,
+  transactionsIn,
+  withFaults,
+} from '../../bench/replay/settlement.ts';
 import { dateOf, datesOf, dayOf, nightsOf } from '../../bench/support/days.ts';
 
 const stays = [
@@ -129,5 +135,41 @@ describe("a replay's reports", () => {
     const wrong = { ...correct, ...fault };
     expect(failing(reportChecks(plan, sold, before, wrong))).toContain(name);
     expect(countChanged(correct, wrong)).toBe(1);
+  });
+});
+
+describe("a replay's settlement file", () => {
+  const transactions = transactionsIn(
+    [
+      'transaction_id,reference,type,amount,currency,date',
+      ...['a', 'b', 'c', 'd'].map((id) => `txn-${id},${id},charge,19.99,EUR,2030-01-01`),
+      'txn-e,a.cancellation,refund,0.05,EUR,2030-01-01',
+    ].join('\n'),
+  );
+  const { file = '', planted = [] } = withFaults(transactions) ?? {};
+
+  it('is summed in cents, less its refunds', () => {
+    expect(centsKept(transactions)).toBe(4 * 1999 - 5);
+  });
+
+  it('gets a fault of each kind, on the line that is expected to break', () => {
+    const lines = file.split('\n');
+    expect(planted.map(({ kind, line }) => [kind, line && lines[line - 1]])).toEqual([
+      ['amount', 'txn-b,b,charge,119.99,EUR,2030-01-01'],
+      ['currency', 'txn-c,c,charge,19.99,USD,2030-01-01'],
+      ['duplicate', lines[1]],
+      ['onlyTheirs', 'txn_unknown,unknown,charge,19.99,EUR,2030-01-01'],
+      ['onlyOurs', undefined],
+    ]);
+    expect(file).not.toContain('txn-d');
+  });
+
+  it('passes only if exactly those are found', () => {
+    const stray = { kind: 'amount', line: 2, reference: 'a' };
+    expect(failing(faultChecks(planted, planted.toReversed()))).toEqual([]);
+    expect(failing(faultChecks(planted, [stray, ...planted.slice(1)]))).toEqual([
+      'Planted: amount',
+      'Breaks that were not planted',
+    ]);
   });
 });
