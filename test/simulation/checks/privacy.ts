@@ -1,0 +1,109 @@
+import { deepEqual, ok } from 'node:assert/strict';
+import { isSuccess } from '../workload/client.ts';
+import { textOf } from '../world/app-log.ts';
+import { customers, staff } from '../world/issuer.ts';
+import type { Model } from './model.ts';
+
+const anySecret = /private-[\w-]+/i;
+
+/** The commands whose personal text this holds. */
+const secretsIn = (text: string) =>
+  [...text.matchAll(/private-(request-\d+)/g)].map(([, id]) => id);
+
+/** What each person owns: their command made the stream, or staff's did for them. */
+function ownedIn({ client, done }: Model) {
+  return done(...new Set(client.sent.flatMap(({ owner, stores }) => (owner ? stores : []))));
+}
+
+/** No customer was shown another's things or changed them, unless they had been shared. */
+export function separation(model: Model) {
+  const owned = ownedIn(model);
+  const shares = model.done<{ sub: string }>('AccessGranted');
+  for (const { by, route, status, text, answeredAt } of model.client.exchanges) {
+    if (by === staff || status >= 300) continue;
+    const isShared = (id: string) =>
+      route.startsWith('GET') &&
+      shares.some(
+        ({ streamId, body, sentAt }) => streamId === id && body.sub === by && sentAt < answeredAt,
+      );
+    const secrets = secretsIn(text);
+    const named = new Set([
+      ...route.split(/[/?]/),
+      ...[...text.matchAll(/"(?:id|bookingId|registrationId)":"([^"]+)"/g)].map(([, id]) => id),
+    ]);
+    const leaked = owned.find(
+      ({ id, owner, streamId }) =>
+        owner !== by && (named.has(streamId) || secrets.includes(id)) && !isShared(streamId),
+    );
+    ok(!leaked, `${route} let ${by} at ${leaked?.streamId}, which is ${leaked?.owner}'s`);
+  }
+}
+
+/** In the end each customer's lists hold just what they own or are still given sight of. */
+export async function lists({ done, listed }: Model) {
+  const changes = done<{ sub: string }>('AccessGranted', 'AccessRevoked');
+  const paths = {
+    AccountOpened: 'accounts',
+    BookingRequested: 'bookings',
+    TransferRequested: 'transfers',
+  };
+  for (const [type, path] of Object.entries(paths)) {
+    for (const sub of customers) {
+      const isShared = (id: string) =>
+        changes.findLast(({ streamId, body }) => streamId === id && body.sub === sub)?.stores ===
+        'AccessGranted';
+      const expected = done(type).filter(
+        ({ owner, streamId }) => owner === sub || isShared(streamId),
+      );
+      const actual = await listed<{ id: string }>(path, sub);
+      deepEqual(
+        actual.map(({ id }) => id).sort(),
+        expected.map(({ streamId }) => streamId).sort(),
+        `The ${path} of ${sub} are wrong`,
+      );
+    }
+  }
+}
+
+/** Personal text is in no event, snapshot, view, message, saga or log. */
+export function containment({ world: { store, bus, sagas, log } }: Model) {
+  const { snapshots, views } = store.containers;
+  const bodiesIn = (container: typeof views) =>
+    [...container.values()].flatMap((items) => [...items.values()].map(({ body }) => body));
+  const places = {
+    event: store.logs.events.map(({ item }) => item.body),
+    snapshot: bodiesIn(snapshots),
+    view: bodiesIn(views),
+    message: bus.log.map(({ body }) => body),
+    saga: [...sagas.values()].map(({ state }) => state),
+    log: log.lines.map(({ fields, message }) => message + textOf(fields)),
+  };
+  for (const [place, texts] of Object.entries(places)) {
+    const leak = texts.find((text) => anySecret.test(text));
+    ok(!leak, `Personal text is in this ${place}: ${leak}`);
+  }
+}
+
+/** What was given before an erasure is gone, as is what no command kept. All else is still there. */
+export async function erasure(model: Model) {
+  const { world, done, bookings } = model;
+  const records = [...world.store.containers.personal.values()].flatMap((items) => [
+    ...items.values(),
+  ]);
+  const erasures = done('ErasureRequested');
+  const owned = ownedIn(model);
+  for (const id of new Set(records.flatMap(({ body }) => secretsIn(body)))) {
+    const source = owned.find((command) => command.id === id);
+    ok(source, `Personal text is kept of ${id}, which stored nothing`);
+    const givenAt = source.answers.find(isSuccess)?.answeredAt ?? Infinity;
+    const erased = erasures.find(({ owner, sentAt }) => owner === source.owner && sentAt > givenAt);
+    ok(
+      !erased,
+      `Personal text of ${id} has outlived ${erased?.id}, the erasure of ${source.owner}`,
+    );
+  }
+  for (const { streamId, owner, shown } of await bookings()) {
+    const mayBeErased = erasures.some((erased) => erased.owner === owner);
+    ok(shown.traveller || mayBeErased, `The traveller of ${streamId} is lost`);
+  }
+}

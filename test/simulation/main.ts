@@ -1,0 +1,67 @@
+import { availableParallelism } from 'node:os';
+import { Command, InvalidArgumentError } from 'commander';
+import pMap from 'p-map';
+import { hunt, plantedBugs } from './planted.ts';
+import { describeFailure, Tally } from './report.ts';
+import { startSimulator } from './simulator.ts';
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1.');
+  return Number(text);
+}
+
+const options = new Command('npm run simulate --')
+  .option('--seeds <count>', 'how many seeds to run', count, 200)
+  .option('--from <seed>', 'the first of them', count, 1)
+  .option('--seed <seed>', 'run this seed alone', count)
+  .option('--trace', 'print each step of each seed')
+  .option('--workers <count>', 'how many processes to use', count, availableParallelism())
+  .option('--planted', 'plant each known bug in turn, and fail unless it is caught')
+  .parse()
+  .opts<
+    Record<'seeds' | 'from' | 'workers', number> & { seed?: number; trace?: true; planted?: true }
+  >();
+
+async function runSeeds(first: number, seeds: number): Promise<boolean> {
+  const tally = new Tally();
+  const startedAt = performance.now();
+  let next = first;
+
+  async function work() {
+    const simulator = await startSimulator();
+    while (next < first + seeds) {
+      const seed = next++;
+      const result = await simulator.run(seed, options.trace).catch((cause: unknown) => {
+        throw new Error(`Seed ${seed} ended its process.`, { cause });
+      });
+      tally.add(result);
+      if (result.story) console.log(result.story.join('\n'));
+      if (result.failures.length > 0) console.error(describeFailure(result));
+      if (tally.seeds % 1000 === 0) console.log(`${tally.seeds} seeds, ${tally.failed} failed`);
+    }
+    simulator.stop();
+  }
+
+  await Promise.all(Array.from({ length: Math.min(options.workers, seeds) }, work));
+  console.log(`${tally} in ${((performance.now() - startedAt) / 1000).toFixed(1)} s`);
+  return tally.failed === 0;
+}
+
+async function runPlanted(): Promise<boolean> {
+  const caught = await pMap(
+    plantedBugs,
+    async (bug) => {
+      const found = await hunt(bug);
+      const outcome = found ? `caught by "${bug.check}" at seed ${found.seed}` : 'NOT CAUGHT';
+      console.log(`${bug.name}: ${outcome}\n  ${found?.message.slice(0, 160) ?? ''}`);
+      return found;
+    },
+    { concurrency: options.workers },
+  );
+  console.log(`${caught.filter(Boolean).length} of ${caught.length} planted bugs were caught`);
+  return caught.every(Boolean);
+}
+
+const { planted, seed, from, seeds } = options;
+const hasPassed = await (planted ? runPlanted() : seed ? runSeeds(seed, 1) : runSeeds(from, seeds));
+process.exitCode = hasPassed ? 0 : 1;

@@ -1,0 +1,137 @@
+import type { Response } from '../../../src/http/exchange.ts';
+import { crashed } from '../world/fleet.ts';
+import { staff, tokens } from '../world/issuer.ts';
+import { minutes, seconds } from '../world/stage.ts';
+import type { World } from '../world/world.ts';
+
+export interface Order {
+  /** By default, staff. */
+  readonly by?: string;
+  /** Under `/api/v1`, such as `POST accounts`. */
+  readonly route: string;
+  readonly body?: object;
+  /** The event that it stores if it is accepted. */
+  readonly stores: string;
+  /** It is also accepted when there is nothing to do. */
+  readonly mayBeIdle?: boolean;
+  /** Whose the stream that it creates is, if it is anyone's. */
+  readonly owner?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+/** One request and its answer. */
+export interface Exchange {
+  readonly by: string;
+  readonly route: string;
+  readonly status: number;
+  readonly text: string;
+  readonly headers: Response['headers'];
+  readonly sentAt: number;
+  readonly answeredAt: number;
+}
+
+/** A command, however often it was sent. Its id is its correlation id and its Idempotency-Key. */
+export interface Sent extends Order {
+  readonly id: string;
+  readonly sentAt: number;
+  readonly answers: Exchange[];
+  /** An attempt ended without telling whether it took effect. */
+  isInDoubt: boolean;
+}
+
+export const isSuccess = ({ status }: Exchange) => status < 300;
+
+/** Calls the API as a careful program would, and keeps what it was told. */
+export class Client {
+  readonly sent: Sent[] = [];
+  readonly exchanges: Exchange[] = [];
+  /** Repeats that nobody waits for. */
+  readonly stragglers: Promise<unknown>[] = [];
+  readonly #world: World;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  /** The id that the next command will have. */
+  get nextId(): string {
+    return `request-${this.sent.length + 1}`;
+  }
+
+  record(order: Order): Sent {
+    const sentAt = this.#world.stage.scheduler.now;
+    const sent = { ...order, id: this.nextId, sentAt, answers: [], isInDoubt: false };
+    this.sent.push(sent);
+    return sent;
+  }
+
+  /** Gives the stream's id if the command was acknowledged. */
+  async command(order: Order): Promise<string | undefined> {
+    const { stage } = this.#world;
+    const { faults, random, scheduler } = stage;
+    const sent = this.record(order);
+    const hasKey = random.chance(0.85);
+    const attempt = () => this.#attempt(sent, hasKey);
+    if (hasKey && faults.strikes('client: sent twice at once')) this.stragglers.push(attempt());
+    let answer = await attempt();
+    while (!answer && hasKey) {
+      await scheduler.sleep(stage.delayUpTo(10 * seconds));
+      answer = await attempt();
+    }
+    if (hasKey && faults.strikes('client: sent again later')) {
+      this.stragglers.push(scheduler.sleep(stage.delayUpTo(minutes)).then(attempt));
+    }
+    return answer && isSuccess(answer) ? JSON.parse(answer.text).id : undefined;
+  }
+
+  /** Undefined if it fails or is refused. */
+  async read<Body>(path: string, by = staff): Promise<Body | undefined> {
+    const answer = await this.exchange(by, `GET ${path}`);
+    return answer && isSuccess(answer) ? JSON.parse(answer.text) : undefined;
+  }
+
+  async #attempt(sent: Sent, hasKey: boolean): Promise<Exchange | undefined> {
+    const { id, by = staff, route, body = {} } = sent;
+    const key = hasKey ? { 'idempotency-key': id } : undefined;
+    const headers = { 'x-correlation-id': id, ...key, ...sent.headers };
+    const answer = await this.exchange(by, route, headers, JSON.stringify(body));
+    if (!answer || answer.status >= 500 || this.#world.stage.faults.strikes('client: reply lost')) {
+      sent.isInDoubt = true;
+      return undefined;
+    }
+    sent.answers.push(answer);
+    return answer;
+  }
+
+  /** Undefined if the instance crashed. */
+  async exchange(by: string, route: string, given: object = {}, body?: string) {
+    const { stage, fleet } = this.#world;
+    const [method, path] = route.split(' ');
+    const headers = new Map(
+      Object.entries({
+        authorization: `Bearer ${tokens.get(by)}`,
+        ...(body && { 'content-type': 'application/json', 'content-length': String(body.length) }),
+        ...given,
+      }),
+    );
+    const request = {
+      method,
+      url: `https://waybill.example.com/api/v1/${path}`,
+      headers: { get: (name: string) => headers.get(name.toLowerCase()) ?? null },
+      body: [Buffer.from(body ?? '')],
+      text: async () => body,
+    };
+    const sentAt = stage.scheduler.now;
+    const name = () => `${by} ${headers.get('x-correlation-id') ?? ''} ${route}`;
+    const response = await fleet.invoke(async (instance) => {
+      stage.tell(() => `ASKED ${name()} ${body ?? ''}`);
+      return (await instance.invoker.call(instance.named('http'), request)) as Response;
+    });
+    if (response === crashed) return undefined;
+    const [text, answeredAt] = [String(response.body), stage.scheduler.now];
+    const exchange: Exchange = { by, route, ...response, text, sentAt, answeredAt };
+    stage.tell(() => `ANSWERED ${name()} ${response.status} ${text.slice(0, 300)}`);
+    this.exchanges.push(exchange);
+    return exchange;
+  }
+}

@@ -1,0 +1,97 @@
+import { catalog } from '../../../src/domain/index.ts';
+import type { Action, Users } from './users.ts';
+
+export interface Letter {
+  readonly id: string;
+  readonly messageType?: string;
+}
+
+/** A message that is neither an event nor a command. No other deserves to stay parked. */
+export const isPoison = ({ messageType }: Omit<Letter, 'id'>) => messageType === undefined;
+
+export function rebuild(
+  { client, random }: Users,
+  name = random.pick([...catalog.projections.keys()]),
+) {
+  const body = { batchSize: random.pick([20, 2000]) };
+  return client.command({
+    route: `POST ops/projections/${name}/rebuild`,
+    body,
+    stores: 'RebuildStarted',
+  });
+}
+
+function republish({ client, world }: Users) {
+  const from = new Date(world.stage.scheduler.now - world.stage.delayUpTo(30_000)).toISOString();
+  const body = { from, eventsPerSecond: 1000 };
+  return client.command({
+    route: 'POST ops/republications',
+    body,
+    stores: 'RepublicationRequested',
+  });
+}
+
+export function resume({ client }: Users, name: string) {
+  const route = `POST ops/consumers/${name}/resume`;
+  return client.command({ route, stores: 'ConsumerResumed', mayBeIdle: true });
+}
+
+async function pause(users: Users) {
+  const { client, random, paused, world } = users;
+  const name = random.pick([...world.bus.inboxes.keys()]);
+  paused.add(name);
+  const route = `POST ops/consumers/${name}/pause`;
+  await client.command({ route, stores: 'ConsumerPaused', mayBeIdle: true });
+  await world.stage.scheduler.sleep(world.stage.delayUpTo(20_000));
+  if (random.chance(0.7)) await resume(users, name);
+}
+
+export async function parked({ client }: Users): Promise<Letter[]> {
+  return (await client.read<{ items: Letter[] }>('ops/dead-letters?limit=200'))?.items ?? [];
+}
+
+export function replay({ client }: Users, { id }: Letter) {
+  return client.command({ route: `POST ops/dead-letters/${id}/replay`, stores: 'MessageReplayed' });
+}
+
+/** Another system sends nonsense, and staff then see to whatever is parked. */
+async function triage(users: Users) {
+  const { client, random, world } = users;
+  const poison = { messageId: random.uuid(), properties: {}, body: '{"order":1}' };
+  await world.bus.send('commands', [poison]);
+  await world.stage.scheduler.sleep(500);
+  const letters = await parked(users);
+  const letter = random.recent(letters);
+  if (!letter) return;
+  const action = isPoison(letter) && random.chance(0.5) ? 'discard' : 'replay';
+  if (random.chance(0.5)) {
+    const route = `POST ops/dead-letters/${letter.id}/discard`;
+    await (action === 'replay'
+      ? replay(users, letter)
+      : client.command({ route, stores: 'MessageDiscarded' }));
+    return;
+  }
+  const ids = (action === 'replay' ? letters : letters.filter(isPoison)).map(({ id }) => id);
+  const route = 'POST ops/dead-letter-runs';
+  const run = await client.command({
+    route,
+    body: { action, ids, perSecond: 2 },
+    stores: 'RunRequested',
+  });
+  if (run && random.chance(0.5)) {
+    await client.command({ route: `${route}/${run}/stop`, stores: 'RunStopped', mayBeIdle: true });
+  }
+}
+
+function watch({ client, random, bookings }: Users) {
+  const timelines = bookings.slice(-1).map(({ id }) => `ops/bookings/${id}/timeline`);
+  return client.read(random.pick(['ops/status', 'ops/audit', 'reports/revenue', ...timelines]));
+}
+
+export const operationActions: Action[] = [
+  [1.5, rebuild],
+  [0.4, republish],
+  [0.7, pause],
+  [1.5, triage],
+  [0.5, watch],
+];

@@ -1,0 +1,95 @@
+import { historyOf } from '../checks/history.ts';
+import { customers } from '../world/issuer.ts';
+import { days, hours, minutes, seconds } from '../world/stage.ts';
+import { accountActions, deposit, openWallet } from './accounts.ts';
+import { createEvent, eventActions } from './events.ts';
+import { isPoison, operationActions, parked, rebuild, replay, resume } from './operations.ts';
+import { paymentActions, reconcile } from './payments.ts';
+import { peopleActions } from './people.ts';
+import { listOffer, travelActions } from './travel.ts';
+import type { Users } from './users.ts';
+
+const leastCommands = 100;
+
+/** Longer than any wait before a parked message is replayed, and far shorter than a month's life. */
+const horizonMs = 12 * hours;
+
+const actions = [
+  ...accountActions,
+  ...travelActions,
+  ...paymentActions,
+  ...eventActions,
+  ...peopleActions,
+  ...operationActions,
+];
+
+export async function setUp(users: Users): Promise<void> {
+  for (const owner of customers) await deposit(users, (await openWallet(users, owner)) ?? '');
+  await Promise.all([listOffer(users), listOffer(users), createEvent(users)]);
+}
+
+/** Several people at once, with this seed's own mix and pace, while the faults are on. */
+export async function storm(users: Users): Promise<void> {
+  const { client, random, world } = users;
+  const { stage, fleet } = world;
+  const { faults, scheduler } = stage;
+  const deck = actions.flatMap(([weight, act]) =>
+    Array.from({ length: 10 * weight * random.pick([0, 1, 1, 1, 2]) }, () => act),
+  );
+  const longestPauseMs = random.pick([20, 2000, 10_000]);
+
+  async function keepBusy() {
+    while (client.sent.length < leastCommands) {
+      await random.pick(deck)(users);
+      await scheduler.sleep(stage.delayUpTo(longestPauseMs));
+    }
+  }
+
+  faults.isOn = true;
+  fleet.setClocks();
+  const busy = Promise.all(Array.from({ length: random.between(2, 8) }, keepBusy));
+  await Promise.race([busy, scheduler.sleep(5 * minutes)]);
+  await scheduler.sleep(stage.delayUpTo(2 * minutes));
+  faults.isOn = false;
+  fleet.setClocks();
+  stage.tell(() => 'THE FAULTS STOP');
+  await busy;
+  await Promise.all(client.stragglers);
+}
+
+async function replayParked(users: Users): Promise<void> {
+  for (const letter of await parked(users)) if (!isPoison(letter)) await replay(users, letter);
+}
+
+/** Gives the system time, and what staff would do: resume, replay what stays parked, reconcile. */
+export async function recover(users: Users): Promise<void> {
+  const { stage, timers, store, gateway } = users.world;
+  const { scheduler } = stage;
+  await scheduler.sleep(20 * seconds);
+  for (const name of users.paused) await resume(users, name);
+  const history = historyOf(store);
+  const count = (...types: string[]) => history.ofType(...types).length;
+  for (let minute = 1; minute <= 60; minute++) {
+    history.catchUp();
+    if (count('BookingRequested') <= count('BookingConfirmed', 'BookingFailed')) break;
+    await scheduler.sleep(minutes);
+    if (minute % 15 === 0) await replayParked(users);
+  }
+  timers.stop();
+  await scheduler.rest(horizonMs);
+  await replayParked(users);
+  await scheduler.rest(horizonMs);
+  if (gateway.books.some(({ isDouble }) => isDouble)) await reconcile(users);
+  // What a crash left behind is swept after an hour.
+  await scheduler.sleep(2 * hours);
+  await timers.fireEachOnce();
+  await scheduler.rest(horizonMs);
+}
+
+/** The months are closed and pruned, and their views are then rebuilt from what is left. */
+export async function age(users: Users): Promise<void> {
+  const { scheduler } = users.world.stage;
+  await scheduler.rest(1000 * days);
+  await rebuild(users, users.random.pick(['offer-search', 'occupancy']));
+  await scheduler.rest(horizonMs);
+}

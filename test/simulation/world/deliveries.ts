@@ -1,0 +1,51 @@
+import { crashed, type Fleet } from './fleet.ts';
+import type { Lock, MemoryInbox } from './memory-bus.ts';
+import { minutes, seconds, type Stage } from './stage.ts';
+
+const lockMs = minutes;
+
+/** Gives an inbox's messages to the instances, as Service Bus may. */
+export function deliverFrom(inbox: MemoryInbox, stage: Stage, fleet: Fleet): void {
+  const { scheduler, faults } = stage;
+  const { name, timeToLiveSeconds, deadLettersTo } = inbox.settings;
+
+  async function deliver({ delivery, complete, abandon, deadLetter }: Lock) {
+    const { messageId, sessionId = '', properties, deliveryCount, enqueuedAt } = delivery;
+    const tell = (what: string) =>
+      stage.tell(() => {
+        const type = properties.eventType ?? properties.commandType;
+        return `${name} ${what} ${type} ${sessionId} ${messageId} #${deliveryCount}`;
+      });
+    if (faults.strikes('message: late')) await scheduler.sleep(stage.delayUpTo(2 * minutes));
+    const hasExpired =
+      timeToLiveSeconds !== undefined &&
+      (scheduler.now > enqueuedAt + timeToLiveSeconds * seconds ||
+        faults.strikes('message: expired'));
+    if (hasExpired || (deadLettersTo && faults.strikes('message: dead-lettered'))) {
+      tell('dead-letters');
+      return deadLetter(hasExpired ? 'TTLExpiredException' : 'MaxDeliveryCountExceeded');
+    }
+    if (faults.strikes('message: repeated')) {
+      scheduler.after(stage.delayUpTo(2 * minutes), scheduler.outside, () => inbox.add(delivery));
+    }
+    const handling = fleet.invoke(async ({ receivers }) => {
+      tell('receives');
+      return receivers.get(name)?.(delivery);
+    });
+    if (faults.strikes('message: lock lost')) {
+      // The handler runs on, while the message and its session go to another.
+      await scheduler.sleep(stage.delayUpTo(50));
+      return abandon();
+    }
+    const outcome = await handling;
+    if (outcome === crashed || faults.strikes('message: completion lost')) {
+      await scheduler.sleep(stage.delayUpTo(lockMs));
+      return abandon();
+    }
+    return outcome ? complete() : abandon();
+  }
+
+  inbox.onChange = () => {
+    for (let lock = inbox.lock(); lock; lock = inbox.lock()) void deliver(lock);
+  };
+}
