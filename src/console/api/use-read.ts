@@ -15,8 +15,8 @@ const checkOnStreamMs = 30_000;
 export type Read<Value> = UseQueryResult<Value>;
 
 interface Options {
-  /** Follows changes: by a stream where one can be had, and otherwise by asking again. */
-  readonly live?: boolean;
+  /** Follows changes: by a stream where one can be had, or if `polled` only by asking again. */
+  readonly live?: boolean | 'polled';
   readonly enabled?: boolean;
 }
 
@@ -37,13 +37,13 @@ export function useRead<P extends PathFor<'get'>>(
   input: Input<P>,
   { live = false, enabled = true }: Options = {},
 ): Read<Answer<P>> {
-  const isStreaming = useStream([route, input], live && enabled);
+  const isStreaming = useStream([route, input], live === true && enabled);
   return useQuery({
     ...readOptions(route, input),
     enabled,
     refetchInterval({ state: { error } }) {
       if (error) return error.isPassing && pollMs;
-      return live && (isStreaming ? checkOnStreamMs : pollMs);
+      return live !== false && (isStreaming ? checkOnStreamMs : pollMs);
     },
   });
 }

@@ -1,0 +1,88 @@
+import { SimpleGrid } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import type { Input } from '../../api/types.ts';
+import { SelectField, TextField } from '../../forms/fields.tsx';
+import type { OrgEvent } from '../../traveller/events/event.tsx';
+import { Action, primary } from '../parts/action.tsx';
+import { ownTimeZone, timeZoneChoices } from '../parts/choices.ts';
+import { asInstants, onClocks, PeriodFields } from './period.tsx';
+
+const blank = {
+  title: '',
+  location: '',
+  timeZone: ownTimeZone,
+  startsAt: '',
+  endsAt: '',
+  capacity: '',
+};
+type Values = typeof blank;
+
+const bodyOf = (values: Values): Input<'/events', 'post'>['body'] => ({
+  ...values,
+  ...asInstants(values, values.timeZone),
+  capacity: Number(values.capacity),
+});
+
+const fields = ({ timeZone }: Values): ReactNode => (
+  <>
+    <TextField name="title" label="Title" data-autofocus />
+    <TextField name="location" label="Location" />
+    <SimpleGrid cols={2}>
+      <TextField name="capacity" label="Capacity" type="number" min={0} />
+      <SelectField name="timeZone" label="Time zone" data={timeZoneChoices(timeZone)} />
+    </SimpleGrid>
+    <PeriodFields timeZone={timeZone} />
+  </>
+);
+
+export function NewEvent(): ReactNode {
+  const navigate = useNavigate();
+  return (
+    <Action
+      label="Plan an event"
+      call={['post', '/events']}
+      initial={blank}
+      request={(values) => ({ body: bodyOf(values) })}
+      done="Event planned"
+      onDone={({ id }) => void navigate(`/staff/events/${id}`)}
+      button={primary}
+      isRoutine
+    >
+      {fields}
+    </Action>
+  );
+}
+
+export function EditOrCancelEvent({ event }: { event: OrgEvent }): ReactNode {
+  const { id, title, location, timeZone, capacity } = event;
+  return (
+    <>
+      <Action
+        label="Edit"
+        submitLabel="Save"
+        call={['patch', '/events/{id}']}
+        initial={{
+          title,
+          location,
+          timeZone,
+          capacity: String(capacity),
+          ...onClocks(event, timeZone),
+        }}
+        request={(values) => ({ path: { id }, body: bodyOf(values) })}
+        done="Event saved"
+        isRoutine
+      >
+        {fields}
+      </Action>
+      <Action
+        label="Cancel event"
+        effect="Everyone who is registered or waiting is told. This cannot be undone."
+        call={['post', '/events/{id}/cancellation']}
+        request={(_, reason) => ({ path: { id }, body: { reason } })}
+        done="Event cancelled"
+        isDangerous
+      />
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+import { Progress, SimpleGrid, Text, UnstyledButton } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { ItemOf } from '../../api/types.ts';
+import { useRead } from '../../api/use-read.ts';
+import { addDays, formatDay, today } from '../../format/dates.ts';
+import { formatMoney, majorUnits } from '../../format/money.ts';
+import { useFilters } from '../../forms/filter-form.tsx';
+import { LinkButton } from '../../ui/link-button.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import '../parts/staff.css';
+
+type Day = ItemOf<'/offers/{id}/availability'>;
+
+export interface Selection {
+  readonly first: string;
+  readonly last: string;
+  /** Of the day that was chosen first. */
+  readonly capacity: number;
+}
+
+const named = (day: string, parts: Intl.DateTimeFormatOptions): string =>
+  new Date(day).toLocaleDateString(undefined, { ...parts, timeZone: 'UTC' });
+const monthOf = (day: string): string => day.slice(0, 7);
+const daysSinceMonday = (day: string): number => (new Date(day).getUTCDay() + 6) % 7;
+
+/** One click starts a selection, and the next ends it. */
+function extended(selection: Selection | undefined, { date, capacity }: Day): Selection {
+  if (!selection || selection.first !== selection.last)
+    return { first: date, last: date, capacity };
+  return { ...selection, [date < selection.first ? 'first' : 'last']: date };
+}
+
+interface Props {
+  readonly offerId: string;
+  readonly selection: Selection | undefined;
+  readonly onSelect: (selection: Selection) => void;
+}
+
+export function Calendar({ offerId: id, selection, onSelect }: Props): ReactNode {
+  const { month } = useFilters({ month: '' });
+  const from = `${/^2\d{3}-(0[1-9]|1[0-2])$/.test(month) ? month : monthOf(today())}-01`;
+  const to = `${monthOf(addDays(from, 31))}-01`;
+  const read = useRead(
+    '/offers/{id}/availability',
+    { path: { id }, query: { from, to } },
+    { live: true },
+  );
+  const lead = daysSinceMonday(from);
+  const turning = Object.entries({ Earlier: addDays(from, -1), Later: to }).map(([label, day]) => (
+    <LinkButton key={label} to={`?month=${monthOf(day)}`} variant="default" size="xs">
+      {label}
+    </LinkButton>
+  ));
+  return (
+    <Panel
+      title={named(from, { month: 'long', year: 'numeric' })}
+      description="What is left of each day's capacity."
+      actions={turning}
+    >
+      <Loaded read={read}>
+        {({ items }) => (
+          <SimpleGrid cols={7} spacing={4}>
+            {Array.from({ length: 7 }, (_, index) => (
+              <Text key={index} size="xs" c="dimmed" ta="center" aria-hidden>
+                {named(addDays(from, index - lead), { weekday: 'short' })}
+              </Text>
+            ))}
+            {lead > 0 && <div style={{ gridColumn: `span ${lead}` }} />}
+            {items.map((day) => (
+              <DayButton
+                key={day.date}
+                day={day}
+                isSelected={
+                  !!selection && selection.first <= day.date && day.date <= selection.last
+                }
+                onClick={() => onSelect(extended(selection, day))}
+              />
+            ))}
+          </SimpleGrid>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function DayButton({
+  day,
+  isSelected,
+  onClick,
+}: {
+  day: Day;
+  isSelected: boolean;
+  onClick: () => void;
+}): ReactNode {
+  const { date, capacity, available, price } = day;
+  const left =
+    capacity === 0 ? 'closed' : `${available} of ${capacity} left at ${formatMoney(price)}`;
+  return (
+    <UnstyledButton
+      className="staff-day"
+      aria-label={`${formatDay(date)}: ${left}`}
+      aria-pressed={isSelected}
+      onClick={onClick}
+    >
+      <Text size="xs" c="dimmed">
+        {Number(date.slice(8))}
+      </Text>
+      <Text fz={{ base: 10, sm: 'sm' }} fw={600}>
+        {capacity === 0 ? '–' : `${available}/${capacity}`}
+      </Text>
+      <Text size="xs" c="dimmed" visibleFrom="sm" mih="1lh">
+        {capacity > 0 && majorUnits(price)}
+      </Text>
+      <Progress
+        value={capacity && 100 * (1 - available / capacity)}
+        color={available > 0 ? 'indigo' : 'red'}
+        size="sm"
+        mt={4}
+        aria-hidden
+      />
+    </UnstyledButton>
+  );
+}

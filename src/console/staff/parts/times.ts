@@ -1,0 +1,30 @@
+import { addDays, type Days } from '../../format/dates.ts';
+
+const units = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['min', 60_000],
+  ['s', 1000],
+] as const;
+
+/** In its largest whole unit, such as `3 min`. */
+export function formatDuration(ms: number): string {
+  const [unit, size] = units.find(([, each]) => ms >= each) ?? ['ms', 1];
+  return `${Math.floor(ms / size)} ${unit}`;
+}
+
+export const formatMoment = (instant: string): string =>
+  new Date(instant).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+const isDay = (text: string): boolean =>
+  /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+
+/** People name a range's last day, and the API the day after. What is no day is the API's to refuse. */
+export const throughLastDay = ({ from, to }: Days): Days => ({
+  from,
+  to: isDay(to) ? addDays(to, 1) : to,
+});
+
+/** The instant at which a day begins where the reader is. */
+export const startOf = (day: string): string | undefined =>
+  isDay(day) ? new Date(`${day}T00:00`).toISOString() : day || undefined;

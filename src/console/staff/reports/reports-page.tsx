@@ -1,0 +1,23 @@
+import '@mantine/charts/styles.css';
+import type { ReactNode } from 'react';
+import { Page } from '../../ui/page.tsx';
+import { PageTabs } from '../parts/page-tabs.tsx';
+import { Attendance } from './attendance.tsx';
+import { Failures } from './failures.tsx';
+import { Occupancy } from './occupancy.tsx';
+import { Revenue } from './revenue.tsx';
+
+const tabs = {
+  occupancy: <Occupancy />,
+  revenue: <Revenue />,
+  attendance: <Attendance />,
+  failures: <Failures />,
+};
+
+export default function ReportsPage(): ReactNode {
+  return (
+    <Page title="Reports">
+      <PageTabs base="/staff/reports" tabs={tabs} />
+    </Page>
+  );
+}
