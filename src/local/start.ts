@@ -1,8 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { jsonLogger } from '../adapters/json-logger.ts';
 import { generations } from '../kernel/index.ts';
-import { bookDemoTrip, printNextSteps } from './demo.ts';
+import { consoleLinks, printNextSteps, runDemo } from './demo/index.ts';
 import type { LocalIssuer } from './local-issuer.ts';
+import { issuerOf } from './remote.ts';
 import type { LocalSettings } from './settings.ts';
 import { startWaybill } from './waybill.ts';
 
@@ -24,9 +25,13 @@ export async function start(settings: LocalSettings, demoIssuer?: LocalIssuer): 
     if (demoIssuer) {
       const { items } = await waybill.database.store.feed('events', undefined, 100);
       if (items.every(({ partition }) => partition.startsWith(`${generations.category}:`)))
-        await bookDemoTrip(url, demoIssuer);
+        await runDemo(url, demoIssuer, settings);
       await printNextSteps(url, demoIssuer);
+      console.log(await consoleLinks(url, demoIssuer));
       log.level = settings.LOG_LEVEL;
+    } else if (!settings.AUTH_ISSUER) {
+      // After its first line, stdout is a log of JSON lines, and no place for tokens.
+      console.error(await consoleLinks(url, issuerOf(settings)));
     }
     await signalled;
   } finally {

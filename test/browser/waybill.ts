@@ -22,8 +22,11 @@ export type Waybill = Awaited<ReturnType<typeof startWaybill>>;
 async function run(env: Record<string, string>) {
   const child = spawn(process.execPath, [program, 'start'], {
     env,
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
+  child.stderr.on('data', (text) =>
+    process.stderr.write(String(text).replace(/^Console for .*\n/gm, '')),
+  );
   const ended = once(child, 'close');
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on('data', (text) => {

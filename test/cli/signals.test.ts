@@ -46,7 +46,10 @@ it.each(['SIGTERM', 'SIGINT'] as const)(
     expect(await waiting).toMatchObject({ status: 202, body: { id: 'trip' } });
     gateway.approveLate();
 
-    expect(await ending).toMatchObject({ code: 0, stderr: '' });
+    expect(await ending).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/^(Console .*\n)*$/),
+    });
     const restarted = await startAgain();
     await expect.poll(() => statusOf(restarted, 'trip')).toBe('confirmed');
     expect(gateway.charges).toHaveLength(1);

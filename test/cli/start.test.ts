@@ -1,15 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { Client } from '../support/client.ts';
+import { startGateway } from '../support/gateway.ts';
 import { openWallet } from '../support/shop.ts';
 import { temporaryFolder } from '../support/system.ts';
 import { started, waybill } from './command.ts';
 
+const consoleLinks =
+  /^Console for staff: \S+\/console\/#token=(\S+)\nConsole for a traveller: \S+\/console\/#token=(\S+)\n/m;
+
 describe('waybill start --demo', () => {
   const curlLine = /^curl -H "Authorization: Bearer (\S+)" (\S+)\n/m;
 
-  it('books a trip in an empty folder, only once, and prints a curl line that shows it', async () => {
+  it('fills an empty folder, only once, and prints a curl line and links that show it', async () => {
     const settings = { DATA_DIR: join(temporaryFolder(), 'new', 'folder') };
 
     for (const isFirst of [true, false]) {
@@ -20,10 +24,33 @@ describe('waybill start --demo', () => {
       await expect
         .poll(() => new Client(demo.transport, token).list('/bookings'))
         .toMatchObject([{ status: 'confirmed' }]);
+      const [staffToken, travellerToken] = await demo.prints(consoleLinks);
+      const staff = new Client(demo.transport, staffToken);
+      const bookings = await staff.list<{ status: string; failureReason?: string }>('/bookings');
+      expect(bookings.length).toBeGreaterThan(30);
+      expect(
+        bookings
+          .map((each) => each.failureReason ?? each.status)
+          .filter((each) => each !== 'confirmed')
+          .sort(),
+      ).toEqual(['cancelled', 'paymentDeclined', 'soldOut']);
+      expect(await staff.read('/events/conference')).toMatchObject({ waitlisted: 2 });
+      expect(await staff.read('/ops/status')).toMatchObject({ deadLetters: 0 });
+      expect(await new Client(demo.transport, travellerToken).list('/mailbox')).toHaveLength(2);
       const { code, stdout, stderr } = await demo.end('SIGINT');
       expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
       expect(stdout.includes('BookingConfirmed')).toBe(isFirst);
     }
+  });
+
+  it('charges no card at a gateway that is not the sandbox', async () => {
+    const gateway = await startGateway();
+    onTestFinished(gateway.close);
+    const demo = await started({ DATA_DIR: temporaryFolder(), ...gateway.settings }, '--demo');
+    await demo.prints(consoleLinks);
+
+    expect(await demo.staff.list('/bookings')).toMatchObject([{ id: 'demo-trip' }]);
+    expect(gateway.charges).toEqual([]);
   });
 });
 
@@ -40,7 +67,9 @@ describe('waybill start', () => {
     expect(onPort).toMatchObject({ code: 1, stderr: expect.stringContaining(`Port ${PORT}`) });
     expect((await first.transport('/health')).status).toBe(200);
     await openWallet(first, 100);
-    const [, ...lines] = (await first.end('SIGTERM')).stdout.trim().split('\n');
+    const { stdout, stderr } = await first.end('SIGTERM');
+    expect(stderr).toMatch(consoleLinks);
+    const [, ...lines] = stdout.trim().split('\n');
     const ids = { correlationId: expect.any(String), eventId: expect.any(String) };
     expect(lines.map((line) => JSON.parse(line) as unknown)).toContainEqual(
       expect.objectContaining({ level: 'info', serviceId: 'account', version: 2, ...ids }),

@@ -1,11 +1,14 @@
-import { addDays } from '../domain/shared/dates.ts';
-import type { Money } from '../domain/shared/money.ts';
-import { basePath } from '../http/exchange.ts';
-import { apiClient } from './api-client.ts';
-import type { LocalIssuer } from './local-issuer.ts';
-
-const customer = 'demo';
-const euros = ({ amount }: Pick<Money, 'amount'>): string => `EUR ${(amount / 100).toFixed(2)}`;
+import type { Money } from '../../domain/shared/money.ts';
+import {
+  customer,
+  day,
+  demoTraveller,
+  euros,
+  inLisbon,
+  stay,
+  untilSettled,
+  type Cast,
+} from './cast.ts';
 
 const offers = [
   {
@@ -34,40 +37,27 @@ const offers = [
   },
 ];
 
-/** Books a trip through the HTTP API, as any client would, and says what happens. */
-export async function bookDemoTrip(url: string, issuer: LocalIssuer): Promise<void> {
-  const deadline = AbortSignal.timeout(60_000);
-  const staff = apiClient(
-    url + basePath,
-    await issuer.sign('demo-operator', ['operator']),
-    deadline,
-  );
-  const traveller = apiClient(url + basePath, await issuer.sign(customer, []), deadline);
-  const day = (offset: number): string => addDays(new Date().toISOString().slice(0, 10), offset);
-
+export async function listOffers({ staff }: Cast): Promise<void> {
   console.log('\n1. Staff list three offers in Lisbon, for the next year.');
   for (const { amount, capacity, ...offer } of offers) {
     await staff('POST /offers', {
       ...offer,
+      ...inLisbon,
       supplierId: 'demo-supplier',
-      location: 'Lisbon',
-      timeZone: 'Europe/Lisbon',
       price: { amount, currency: 'EUR' },
       cancellationFees: [{ withinHours: 48, percent: 50 }],
     });
-    await staff(`PUT /offers/${offer.id}/availability`, {
-      from: day(0),
-      to: day(365),
-      capacity,
-    });
+    await staff(`PUT /offers/${offer.id}/availability`, { from: day(0), to: day(365), capacity });
     console.log(
       `   ${offer.id.padEnd(12)} ${offer.title}, ${capacity} a day at ${euros({ amount })}`,
     );
   }
+}
 
+export async function bookTrip({ staff, traveller }: Cast): Promise<void> {
   const funds = { amount: 200_000 };
   await traveller('POST /accounts', { id: 'demo-wallet', currency: 'EUR' });
-  await staff('POST /accounts/demo-wallet/deposits', funds);
+  await staff('POST /accounts/demo-wallet/deposits', funds, { 'audit-reason': 'Paid in by bank' });
   console.log(`2. The customer "${customer}" opens demo-wallet, and staff put in ${euros(funds)}.`);
 
   console.log(`3. The customer books the room for three nights from ${day(30)}, and the tour.`);
@@ -75,14 +65,11 @@ export async function bookDemoTrip(url: string, issuer: LocalIssuer): Promise<vo
     'POST /bookings',
     {
       id: 'demo-trip',
-      items: [
-        { offerId: 'lisbon-room', from: day(30), to: day(33), quantity: 1 },
-        { offerId: 'lisbon-tour', from: day(31), to: day(32), quantity: 2 },
-      ],
-      traveller: { name: 'Demo Traveller', email: 'demo@example.com' },
+      items: [stay('lisbon-room', 30, 3), stay('lisbon-tour', 31, 1, 2)],
+      traveller: demoTraveller,
       payment: { method: 'wallet', accountId: 'demo-wallet' },
     },
-    { prefer: 'wait=30' },
+    untilSettled,
   );
   const history = await staff<{ items: { type: string }[] }>('GET /ops/streams/booking/demo-trip');
   console.log(`   ${history.items.map(({ type }) => type).join(' > ')}`);
@@ -90,13 +77,5 @@ export async function bookDemoTrip(url: string, issuer: LocalIssuer): Promise<vo
   const { balance } = await traveller<{ balance: number }>('GET /accounts/demo-wallet');
   console.log(
     `4. demo-trip is ${trip.status} at ${euros(trip.total)}. The wallet holds ${euros({ amount: balance })}.`,
-  );
-}
-
-export async function printNextSteps(url: string, issuer: LocalIssuer): Promise<void> {
-  const token = await issuer.sign(customer, []);
-  console.log(`\nAPI reference: ${url}/api/docs`);
-  console.log(
-    `The customer's bookings:\n\ncurl -H "Authorization: Bearer ${token}" ${url}${basePath}/bookings\n`,
   );
 }

@@ -1,0 +1,77 @@
+import type { Money } from '../../domain/shared/money.ts';
+import { euros, stay, untilSettled, type Cast } from './cast.ts';
+
+interface Booking {
+  readonly status: string;
+  readonly failureReason?: string;
+  readonly cancellationFee: Money;
+}
+
+/** Days from today. They bunch around the conference, and thin out after it. */
+const arrivals = [
+  1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 11, 12, 12, 13, 13, 13, 14, 14, 15, 16, 17, 18, 19, 21,
+  22, 23, 25, 26, 27, 29, 31,
+];
+
+function itinerary(arrival: number, index: number): object[] {
+  const nights = 3 + (index % 3);
+  return [
+    stay('lisbon-room', arrival, nights),
+    ...(index % 3 === 1 ? [stay('lisbon-car', arrival, nights)] : []),
+    ...(index % 2 === 0 ? [stay('lisbon-tour', arrival + 1, 1, 2)] : []),
+  ];
+}
+
+async function book(
+  cast: Cast,
+  guest: number,
+  items: object[],
+  token = 'tok_ok',
+): Promise<Booking> {
+  const { api, person: traveller } = await cast.guest(guest);
+  const booking = { id: `trip-${guest}`, items, traveller, payment: { method: 'card', token } };
+  return api('POST /bookings', booking, untilSettled);
+}
+
+export async function fillTheHotel(cast: Cast): Promise<void> {
+  const trips = await Promise.all(
+    arrivals.map((arrival, index) => book(cast, index + 1, itinerary(arrival, index))),
+  );
+  const confirmed = trips.filter(({ status }) => status === 'confirmed');
+  console.log(
+    `5. ${trips.length} guests book by card, all at once, and ${confirmed.length} are confirmed.`,
+  );
+}
+
+/** What does not go to plan, and so shows most about the system. */
+export async function haveMishaps(cast: Cast): Promise<void> {
+  const [late, declined, greedy] = [1, 2, 3].map((more) => arrivals.length + more) as [
+    number,
+    number,
+    number,
+  ];
+  const [, ...failed] = await Promise.all([
+    book(cast, late, [stay('lisbon-room', 1, 2)]),
+    book(cast, declined, [stay('lisbon-room', 20, 2)], 'tok_declined'),
+    book(cast, greedy, [stay('lisbon-room', 14, 2, 4)]),
+  ]);
+  const { api } = await cast.guest(late);
+  await api(`POST /bookings/trip-${late}/cancellation`, { reason: 'The flight was moved' });
+  const { cancellationFee } = await api<Booking>(`GET /bookings/trip-${late}`);
+  const reasons = failed.map(({ status, failureReason }) => failureReason ?? status).join(' and ');
+  console.log(
+    `6. One cancels late, for a fee of ${euros(cancellationFee)}. Two more fail: ${reasons}.`,
+  );
+}
+
+export async function sendMoney(cast: Cast): Promise<void> {
+  const { api } = await cast.guest(1);
+  await api('POST /accounts', { id: 'guest-wallet', currency: 'EUR' });
+  const transfer = { from: 'demo-wallet', to: 'guest-wallet', amount: 5000 };
+  const { status } = await cast.traveller<{ status: string }>(
+    'POST /transfers',
+    transfer,
+    untilSettled,
+  );
+  console.log(`7. The customer sends a guest ${euros(transfer)}, and the transfer is ${status}.`);
+}
