@@ -34,6 +34,21 @@ export default defineConfig({
     reportCompressedSize: false,
     // A browser test holds the first load to its budget.
     chunkSizeWarningLimit: Infinity,
+    rolldownOptions: {
+      output: {
+        // Left alone, each icon and component that two pages share would be a request of its own.
+        codeSplitting: {
+          groups: [
+            { name: 'shell', tags: ['$initial'] },
+            {
+              name: 'shared',
+              test: /@mantine.(core|hooks|form)|@tabler|console.(api|format|forms|ui)\W/,
+              minShareCount: 3,
+            },
+          ],
+        },
+      },
+    },
     license: { fileName: 'licenses.md' },
   },
 });

@@ -5,5 +5,6 @@ import { createRoot } from 'react-dom/client';
 import { arrive } from './session/arrival.ts';
 import { App } from './shell/app.tsx';
 
-const arrival = await arrive();
-createRoot(document.getElementById('console') ?? document.body).render(<App arrival={arrival} />);
+const root = createRoot(document.getElementById('console') ?? document.body);
+// No top-level await: the sign-in code that `arrive` loads imports this chunk, and would wait for it.
+void arrive().then((arrival) => root.render(<App arrival={arrival} />));

@@ -1,3 +1,4 @@
+import type { Request } from '@playwright/test';
 import { expect, expectAccessible, test } from './harness.ts';
 import { book, day, listOffer, openWallet } from './shop.ts';
 
@@ -69,6 +70,32 @@ test('data is marked while the server is away, and then live again', async ({
   await staff.api(`POST /accounts/${wallet}/deposits`, { amount: 500 });
   await expect(balance).toContainText('€15.00');
   await expect(page.getByText('Out of date')).toBeHidden();
+});
+
+test('a stream that ends is resumed, and a hidden tab holds none', async ({
+  page,
+  visit,
+  customer,
+}) => {
+  const isStream = (request: Request) => request.headers()['accept'] === 'text/event-stream';
+  const streams: Request[] = [];
+  await page.route('**/api/v1/bookings', (route) => {
+    const isFirstStream = isStream(route.request()) && streams.push(route.request()) === 1;
+    const brief = { contentType: 'text/event-stream', body: 'data: {"items":[],"next":null}\n\n' };
+    return isFirstStream ? route.fulfill(brief) : route.continue();
+  });
+  const turn = (value: string) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'visibilityState', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+
+  await visit(customer, '/bookings');
+  await expect.poll(() => streams.length).toBe(2);
+  await turn('hidden');
+  await expect.poll(() => streams[1]?.failure()?.errorText).toBe('net::ERR_ABORTED');
+  await turn('visible');
+  await expect.poll(() => streams.length).toBe(3);
 });
 
 test('every page fits a phone, and is legible in the dark', async ({

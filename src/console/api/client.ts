@@ -2,7 +2,7 @@ import createClient, { type Client } from 'openapi-fetch';
 import { endRefusedSession, storedToken } from '../session/session.ts';
 import { Problem } from './problem.ts';
 import type { paths } from './schema.d.ts';
-import type { Method, ProblemDetails } from './types.ts';
+import type { Method } from './types.ts';
 
 const mostConsistencyTokens = 10;
 const client = createClient<paths>({ baseUrl: '/api/v1' });
@@ -55,7 +55,6 @@ export async function call<Result>(
   const { data, error, response } = await request(method, route, init as never).catch(() => {
     throw new Problem(0);
   });
-  if (!response.ok)
-    throw new Problem(response.status, error as Partial<ProblemDetails> | undefined);
+  if (!response.ok) throw new Problem(response.status, error);
   return data as Result;
 }

@@ -40,7 +40,8 @@ async function keepFollowing(
 ): Promise<void> {
   while (!signal.aborted) {
     let values = 0;
-    if (openStreams < mostStreams) {
+    // While plain reads fail, a stream would too.
+    if (openStreams < mostStreams && !queryClient.getQueryState(key)?.error) {
       openStreams++;
       await follow(key, signal, () => report(++values > 0)).catch(() => (values = 0));
       openStreams--;

@@ -16,7 +16,7 @@ type Json<Message> = Message extends { content: { 'application/json': infer Valu
 export type Answer<P extends keyof paths, M extends Method = 'get'> =
   Operation<M, P> extends { responses: infer Responses }
     ? Json<Responses[keyof Responses & (200 | 201 | 202)]>
-    : never;
+    : unknown;
 
 /** One row of a list. */
 export type ItemOf<P extends keyof paths> =

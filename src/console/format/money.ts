@@ -2,7 +2,7 @@ import currencyCodes from 'currency-codes';
 import type { Money } from '../api/types.ts';
 
 /** ISO 4217's exponent. `Intl` shows fewer digits for some currencies, such as IQD and IDR. */
-export const digitsOf = (currency: string): number => currencyCodes.code(currency)?.digits ?? 2;
+const digitsOf = (currency: string): number => currencyCodes.code(currency)?.digits ?? 2;
 
 export const currencyChoices = currencyCodes.data.map(({ code, currency }) => ({
   value: code,

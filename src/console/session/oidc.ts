@@ -23,11 +23,11 @@ export function identityProvider({ authority, clientId, scope }: OidcSettings): 
     automaticSilentRenew: false,
   });
 
+  /** If this fails, the API's next 401 ends the session. */
   async function renew(): Promise<void> {
-    if ((await users.getUser())?.refresh_token) await users.signinSilent();
+    if ((await users.getUser())?.refresh_token) await users.signinSilent().catch(() => undefined);
   }
-  // If renewal fails, the API's next 401 ends the session.
-  users.events.addAccessTokenExpiring(() => renew().catch(() => undefined));
+  users.events.addAccessTokenExpiring(renew);
   users.events.addUserLoaded((user) => storeToken(user.access_token));
 
   async function providersSignOutAddress(): Promise<string> {
@@ -41,8 +41,8 @@ export function identityProvider({ authority, clientId, scope }: OidcSettings): 
     async finishSignIn() {
       const { href, pathname } = location;
       if (pathname !== callbackPath) {
-        // Reading the stored user starts the timer for renewal.
-        await users.getUser();
+        // Reading the stored user also starts the timer for renewal.
+        if ((await users.getUser())?.expired) await renew();
         return;
       }
       history.replaceState(null, '', homePath);

@@ -12,7 +12,6 @@ const theme = createTheme({
   primaryShade: 8,
   defaultRadius: 'md',
   respectReducedMotion: true,
-  fontFamily: 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif',
   headings: {
     fontWeight: '650',
     sizes: {
@@ -23,7 +22,7 @@ const theme = createTheme({
   },
   colors: {
     // prettier-ignore
-    dark: ['#dfe3ec', '#c0c6d4', '#a3abbd', '#8a93a8', '#363d4f', '#2b3141', '#212634', '#191d29', '#12151e', '#0c0e15'],
+    dark: ['#dfe3ec', '#c0c6d4', '#a3abbd', '#8a93a8', '#3f475c', '#2b3141', '#212634', '#191d29', '#12151e', '#0c0e15'],
   },
   components: {
     Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 600, fz: 'xs' } },

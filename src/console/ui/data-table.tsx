@@ -22,6 +22,7 @@ export function DataTable<Row>({ label, rows, rowKey, columns, empty }: Props<Ro
   if (rows.length === 0) return empty;
   const placing = ({ align, isMinor }: Column<Row>): BoxProps => ({
     ta: align,
+    style: align && { whiteSpace: 'nowrap' },
     visibleFrom: isMinor ? 'sm' : undefined,
   });
   return (

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 /** Labels and their values. One with no value is left out. */
 export function Facts({ of }: { of: Readonly<Record<string, ReactNode>> }): ReactNode {
-  const known = Object.entries(of).filter(([, value]) => value || value === 0);
+  const known = Object.entries(of).filter(([, value]) => Boolean(value) || value === 0);
   return (
     <Stack component="dl" gap="xs" m={0}>
       {known.map(([label, value]) => (

@@ -30,6 +30,8 @@ export function BookingProgress({ booking }: { booking: Booking }): ReactNode {
   const { status, failureReason, items } = booking;
   const failure = failureReason && failures[failureReason];
   const stepsDone = failure?.stepsDone ?? stages[status].stepsDone;
+  // The booking does not say at which step time ran out.
+  const hasSteps = status !== 'cancelled' && failureReason !== 'timeout';
   const colourOf = (step: number): string =>
     step < stepsDone ? 'teal' : failure ? 'red' : 'indigo';
   return (
@@ -45,7 +47,7 @@ export function BookingProgress({ booking }: { booking: Booking }): ReactNode {
             </LinkButton>
           )}
         </Group>
-        {status !== 'cancelled' && (
+        {hasSteps && (
           // The sentence says the same.
           <SimpleGrid cols={steps.length} spacing={6} aria-hidden>
             {steps.map((label, step) => (

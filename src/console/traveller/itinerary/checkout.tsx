@@ -1,5 +1,5 @@
 import { Divider, Group, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { startTransition, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useCommand } from '../../api/use-command.ts';
 import { formatMoney } from '../../format/money.ts';
@@ -28,11 +28,16 @@ export function Checkout({ quotes, wallets }: Props): ReactNode {
   const total = totalOf(quotes);
   const [currency] = currenciesOf(quotes);
   const own = wallets.filter(({ ownerId }) => ownerId === sub);
-  const usable = own.filter((wallet) => wallet.currency === currency);
+  const usable = own
+    .filter((wallet) => wallet.currency === currency)
+    .sort((one, other) => other.balance - one.balance);
 
   function showBooking(): void {
-    replace([]);
-    void navigate(`/bookings/${id}`);
+    // Together, or the emptied itinerary would show for a moment.
+    startTransition(() => {
+      replace([]);
+      void navigate(`/bookings/${id}`);
+    });
   }
   const book = useCommand('post', '/bookings', {
     onDone: showBooking,

@@ -20,7 +20,7 @@ export function ItineraryItem({ quote, onChange, onRemove }: Props): ReactNode {
       label={label}
       type="date"
       min={today()}
-      flex="2 1 8.5rem"
+      flex="2 1 8rem"
       value={item[name]}
       onChange={({ target }) => onChange({ ...item, [name]: target.value })}
     />

@@ -32,8 +32,8 @@ export default function SearchPage(): ReactNode {
       <Card>
         <FilterForm values={filters} submitLabel="Search" problem={offers.error}>
           <TextField name="location" label="Place" placeholder="Such as Lisbon" flex="2 1 14rem" />
-          <TextField name="from" label="From" type="date" min={today()} />
-          <TextField name="to" label="Until" type="date" />
+          <TextField name="from" label="From" type="date" min={today()} flex="1 1 8rem" />
+          <TextField name="to" label="Until" type="date" flex="1 1 8rem" />
           <TextField name="quantity" label="How many" type="number" min={1} flex="1 1 5rem" />
         </FilterForm>
       </Card>
