@@ -31,7 +31,7 @@ import { GenerationLease } from './views/generation-lease.ts';
 import { allViews, generations } from './views/generations.ts';
 import { Projector } from './views/projector.ts';
 import { Rebuilder } from './views/rebuilder.ts';
-import { Views } from './views/views.ts';
+import { briefly, Views } from './views/views.ts';
 import { Commands } from './writing/commands.ts';
 import { lastCommits } from './writing/commits.ts';
 import type { CommandRequest } from './writing/decision.ts';
@@ -150,7 +150,7 @@ export class Kernel {
 
   /** A reader whose views show at least these positions. */
   readerShowing(positions: readonly Position[]): Reader {
-    return { ...this.reader, ...this.#views.showing(positions) };
+    return { ...this.reader, ...this.#views.showing(positions, briefly) };
   }
 
   pressureOn(inboxes: readonly string[]): Pressure {

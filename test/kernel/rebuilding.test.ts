@@ -212,9 +212,49 @@ describe('after a deploy', () => {
       totals: {},
     });
   });
+
+  it('older code leaves the finished copy alone, until it is asked to rebuild it', async () => {
+    const { one, fresh } = await startWithHistory();
+    const changed = inWords('ledger', 2);
+    const deployed = fresh({ catalog: catalogWith(changed) });
+    deployed.onNext('feed events', slowly, Infinity);
+    await fillOutdated(deployed);
+    await deployed.settle();
+    await deployed.run(add, 't0', { amounts: [4] });
+    const added = (await deployed.publish()).at(-1);
+    if (!added) throw new Error('Nothing was published.');
+
+    clock += 1000;
+    await expect(one.deliver(added)).rejects.toThrow('A newer version of "ledger"');
+    expect((await shown(deployed, changed)).items).toEqual(times(5, () => '1+2'));
+
+    await rebuild(one);
+    await one.settle();
+    expect((await shown(one)).totals).toEqual({ odd: { streams: 5, total: 19 } });
+  });
 });
 
 describe('a reader that has seen a write', () => {
+  it('pays three reads of a stream, however much of it the view ignores', async () => {
+    const opened = projection('opened', {
+      source: tally,
+      partitions: () => ['all'],
+      initial: null,
+      evolve: { Opened: () => null },
+      rows: (_, { id }) => ({ [id]: id }),
+    });
+    const { one } = startInstances({ catalog: catalogWith(opened) });
+    await one.run(open, 't', {});
+    await Promise.all(times(300, () => one.run(add, 't', { amounts: [1] })));
+    const reader = one.kernel.readerShowing([{ category: 'tally', id: 't', version: 301 }]);
+    const list = () => reader.list(opened, { partitions: ['all'], limit: 1 });
+
+    expect((await list()).items).toEqual(['t']);
+    one.takeCalls();
+    await list();
+    expect(one.takeCalls()).toEqual([...times(3, () => 'range events'), 'range views']);
+  });
+
   it('finds it in a view before it is delivered, even behind events that the view ignores', async () => {
     const { one } = await startWithHistory();
     await one.run(add, 't0', { amounts: [4] });

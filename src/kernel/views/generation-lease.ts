@@ -24,8 +24,11 @@ export class GenerationLease extends Lease<ViewStates> {
     const state = (await this.state())[view.name];
     if (!state) return [1];
     const { live, building, retired } = state;
-    if (building && building.version > view.version) {
-      throw new UnavailableError(`A newer version of "${view.name}" is being deployed.`);
+    // Also after the switch: a rebuild can be over long before the last old instance has gone.
+    if ((building ?? live).version > view.version) {
+      throw new UnavailableError(
+        `A newer version of "${view.name}" was deployed. If that was undone, rebuild the view.`,
+      );
     }
     const written = [live.generation];
     if (building && building.generation !== live.generation) written.unshift(building.generation);

@@ -11,6 +11,14 @@ import { addCounts, prefixes, viewPartition } from './view-layout.ts';
 
 const commitsPerLookBack = 50;
 
+/** Where to look next for an event that a view is sent, given the last version not yet seen. */
+type LookBack = (unseen: number, reads: number) => number;
+
+const allTheWay: LookBack = (unseen) => unseen;
+
+/** Recent commits and then the opening one, so that a request's cost does not grow with a stream. */
+export const briefly: LookBack = (unseen, reads) => (reads < 2 ? unseen : Math.min(unseen, 1));
+
 type ReadRange = (range: KeyRange) => Promise<Item[]>;
 
 /** Reads the live generation of each view. */
@@ -26,11 +34,11 @@ export class Views {
   }
 
   /** Reads that first bring their partitions up to these positions. */
-  showing(positions: readonly Position[]): Pick<Reader, 'list' | 'totals'> {
+  showing(positions: readonly Position[], lookBack = allTheWay): Pick<Reader, 'list' | 'totals'> {
     const rangeOf =
       (view: Projection, partitions: readonly string[]): ReadRange =>
       async (range) => {
-        for (const position of positions) await this.#catchUp(view, partitions, position);
+        for (const at of positions) await this.#catchUp(view, partitions, at, lookBack);
         const generation = await this.#lease.toRead(view);
         const reads = partitions.map((partition) =>
           this.#store.range('views', viewPartition(view.name, generation, partition), range),
@@ -43,21 +51,32 @@ export class Views {
     };
   }
 
-  async #catchUp(view: Projection, read: readonly string[], position: Position): Promise<void> {
+  async #catchUp(
+    view: Projection,
+    read: readonly string[],
+    position: Position,
+    lookBack: LookBack,
+  ): Promise<void> {
     const event =
-      position.category === view.source.category && (await this.#lastShown(view, position));
+      position.category === view.source.category &&
+      (await this.#lastShown(view, position, lookBack));
     if (!event) return;
     const partitions = view.partitions(event).filter((partition) => read.includes(partition));
     await this.#projector.deliver(view, event, false, partitions);
   }
 
   /** The last event at or before a position that the view is sent. */
-  async #lastShown(view: Projection, { id, version }: Position): Promise<Recorded | undefined> {
-    for (let upTo = version, limit = 1; upTo > 0; limit = commitsPerLookBack) {
+  async #lastShown(
+    view: Projection,
+    { id, version }: Position,
+    lookBack: LookBack,
+  ): Promise<Recorded | undefined> {
+    for (let upTo = version, reads = 1; upTo > 0; reads++) {
+      const limit = reads === 1 ? 1 : commitsPerLookBack;
       const events = (await lastCommits(this.#store, view.source, id, limit, upTo)).flat();
       const shown = events.findLast(({ type }) => view.types.has(type));
       if (shown) return shown;
-      upTo = (events[0]?.version ?? 1) - 1;
+      upTo = lookBack((events[0]?.version ?? 1) - 1, reads);
     }
     return undefined;
   }
