@@ -1,23 +1,18 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { pino } from 'pino';
 import { localIssuer } from '../src/local/local-issuer.ts';
 import { secretsIn } from '../src/local/secrets.ts';
 import { localSettings } from '../src/local/settings.ts';
 import { startWaybill, type Waybill } from '../src/local/waybill.ts';
 import { stageIncident, untilQuiet, type Scene } from '../test/support/incident.ts';
+import { timed, type Settings } from './load.ts';
 import { Api } from './support/api.ts';
+import { withFolder } from './support/folder.ts';
+import { unmetered } from './support/meter.ts';
 import { figure, printTable } from './support/terminal.ts';
 
-export const lettersToReplay = 3000;
 const listings = 21;
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-}
+const msOf = async (work: () => Promise<unknown>) => (await timed(unmetered, work)).ms;
 
 async function measure({ url, database }: Waybill, token: string, letters: number): Promise<void> {
   const staff = new Api(url, token);
@@ -32,10 +27,10 @@ async function measure({ url, database }: Waybill, token: string, letters: numbe
 
   const listGroups = () => staff.list<{ id: string }>('/ops/dead-letter-groups');
   const listingMs = [];
-  for (let run = 0; run < listings; run++) listingMs.push(await timed(listGroups));
+  for (let run = 0; run < listings; run++) listingMs.push(await msOf(listGroups));
   listingMs.sort((one, other) => one - other);
   const groups = await listGroups();
-  const replayMs = await timed(async () => {
+  const replayMs = await msOf(async () => {
     for (const { id: group } of groups) {
       await staff.post('/ops/dead-letter-runs', { action: 'replay', group, perSecond: 1000 });
     }
@@ -61,18 +56,14 @@ async function measure({ url, database }: Waybill, token: string, letters: numbe
 }
 
 /** Waybill runs in this process, because the incident is staged by failing its store. */
-export async function benchDeadLetters(letters = lettersToReplay): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'waybill-'));
-  const settings = localSettings({ PORT: '0', DATA_DIR: folder, RETRY_DELAYS_MS: '1' });
-  const waybill = await startWaybill(settings, pino({ level: 'silent' }));
-  try {
-    await measure(
-      waybill,
-      await localIssuer(secretsIn(folder)).sign('staff', ['operator']),
-      letters,
-    );
-  } finally {
-    await waybill.stop();
-    rmSync(folder, { recursive: true });
-  }
-}
+export const benchDeadLetters = ({ sized }: Settings): Promise<void> =>
+  withFolder(async (folder) => {
+    const settings = localSettings({ PORT: '0', DATA_DIR: folder, RETRY_DELAYS_MS: '1' });
+    const waybill = await startWaybill(settings, pino({ level: 'silent' }));
+    try {
+      const token = await localIssuer(secretsIn(folder)).sign('staff', ['operator']);
+      await measure(waybill, token, 3 * sized(1000));
+    } finally {
+      await waybill.stop();
+    }
+  });

@@ -2,26 +2,17 @@ import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import pMap from 'p-map';
-import { localIssuer } from '../src/local/local-issuer.ts';
-import { secretsIn } from '../src/local/secrets.ts';
-import type { Settings } from './load.ts';
-import { Api, connections } from './support/api.ts';
+import { takeTurns, type Settings } from './load.ts';
+import { printFigures } from './report.ts';
+import { connections } from './support/api.ts';
 import { median, percentile } from './support/numbers.ts';
-import { withServer } from './support/server.ts';
 import { currency } from './support/shop.ts';
-import { figure, printTable } from './support/terminal.ts';
-import { untilIdle, type Waybill } from './support/waybill.ts';
+import { untilIdle, withWaybill, type LocalWaybill } from './support/waybill.ts';
+import { atMost, type Target } from './targets.ts';
 
-const cli = fileURLToPath(new URL('../dist/local/cli.js', import.meta.url));
 const writesPerSecond = 200;
 const patienceMs = 30_000;
-
-interface Watched extends Waybill {
-  readonly url: string;
-  tokenOf(person: number): Promise<string>;
-}
 
 interface Shown {
   readonly balance?: number;
@@ -35,11 +26,12 @@ const cases = [
 ];
 
 async function openStream(
-  { url, tokenOf }: Watched,
+  { url, issuer }: LocalWaybill,
   path: string,
   person: number,
 ): Promise<IncomingMessage> {
-  const headers = { authorization: `Bearer ${await tokenOf(person)}`, accept: 'text/event-stream' };
+  const token = await issuer.sign(`operator-${person}`, ['operator']);
+  const headers = { authorization: `Bearer ${token}`, accept: 'text/event-stream' };
   const request = get(`${url}/api/v1${path}`, { headers, agent: false });
   const [response] = (await once(request, 'response')) as [IncomingMessage];
   if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode}`);
@@ -61,7 +53,7 @@ async function arrivalsIn(stream: IncomingMessage, writes: number): Promise<numb
 }
 
 /** Writes go out on time, whether or not those before have been answered. */
-async function depositSteadily({ staff }: Waybill, account: string, writes: number) {
+async function depositSteadily({ staff }: LocalWaybill, account: string, writes: number) {
   const sentAt: number[] = [];
   const answers: Promise<number>[] = [];
   for (const start = performance.now(); sentAt.length < writes;) {
@@ -76,7 +68,7 @@ async function depositSteadily({ staff }: Waybill, account: string, writes: numb
   return { sentAt, answerMs: await Promise.all(answers) };
 }
 
-async function measure(waybill: Watched, suffix: string, readers: number, seconds: number) {
+async function measure(waybill: LocalWaybill, suffix: string, readers: number, seconds: number) {
   const writes = seconds * writesPerSecond;
   const { id } = await waybill.staff.post<{ id: string }>('/accounts', { currency });
   const account = `/accounts/${id}`;
@@ -86,12 +78,18 @@ async function measure(waybill: Watched, suffix: string, readers: number, second
   // The last to come is the last to be sent each value.
   const timed = await open(readers);
   try {
+    const cpuBefore = waybill.cpuMs();
     const [arrivals, { sentAt, answerMs }] = await Promise.all([
       arrivalsIn(timed, writes),
       depositSteadily(waybill, account, writes),
     ]);
     const delaysMs = arrivals.map((arrival, index) => arrival - (sentAt[index] ?? NaN));
-    return [delaysMs, answerMs].flatMap((times) => [median(times), percentile(times, 99)]);
+    return {
+      p50Ms: median(delaysMs),
+      p99Ms: percentile(delaysMs, 99),
+      answerP99Ms: percentile(answerMs, 99),
+      cpuMs: (waybill.cpuMs() - cpuBefore) / writes,
+    };
   } finally {
     for (const stream of [timed, ...others]) stream.destroy();
     await untilIdle(waybill);
@@ -99,20 +97,22 @@ async function measure(waybill: Watched, suffix: string, readers: number, second
 }
 
 /** From sending a write to its arrival at a reader, and to its own answer. */
-export const benchLive = ({ seconds, runs }: Settings): Promise<void> =>
-  withServer([cli, 'start'], async ({ url, context, peakMegabytes }) => {
-    const issuer = localIssuer(secretsIn(context.env['DATA_DIR'] ?? context.cwd));
-    const tokenOf = (person: number) => issuer.sign(`operator-${person}`, ['operator']);
-    const staff = new Api(url, await tokenOf(0));
-    const waybill = { url, tokenOf, staff, customer: staff, peakMegabytes };
+export const benchLive = ({ seconds, runs }: Settings): Promise<Target[]> =>
+  withWaybill(async (waybill) => {
     // Warms up.
     await measure(waybill, '/statement', 1, seconds);
-    const rows: string[][] = [];
-    for (const { name, suffix, readers } of cases) {
-      const results: number[][] = [];
-      while (results.length < runs) results.push(await measure(waybill, suffix, readers, seconds));
-      const medians = results[0]?.map((_, at) => median(results.map((run) => run[at] ?? NaN)));
-      rows.push([name, ...(medians ?? []).map((ms) => figure(ms, 1))]);
-    }
-    printTable(['', 'Arrival p50 ms', 'Arrival p99 ms', 'Answer p50 ms', 'Answer p99 ms'], rows);
+    const contenders = cases.map(
+      ({ name, suffix, readers }) =>
+        [name, () => measure(waybill, suffix, readers, seconds)] as const,
+    );
+    const results = await takeTurns(runs, Object.fromEntries(contenders));
+    printFigures(results, {
+      p50Ms: ['Arrival p50 ms', 1],
+      p99Ms: ['Arrival p99 ms', 1],
+      answerP99Ms: ['Answer p99 ms', 1],
+      cpuMs: ['CPU ms a write', 2],
+    });
+    return Object.entries(results).map(([name, { p99Ms }]) =>
+      atMost(50, `Write to live reader, p99 ms: ${name}`, p99Ms),
+    );
   });

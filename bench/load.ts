@@ -1,32 +1,27 @@
+import type { Meter } from './support/meter.ts';
 import { median, percentile } from './support/numbers.ts';
 
 export interface Settings {
   readonly seconds: number;
   readonly runs: number;
+  /** How much data to use where the full benchmark uses `full`. */
+  readonly sized: (full: number) => number;
 }
 
-export interface Load {
-  readonly startedAt: number;
-  /** One for each acknowledged request. */
-  readonly latenciesMs: readonly number[];
-}
-
-export interface Result {
-  readonly perSecond: number;
-  readonly p50Ms: number;
-  readonly p99Ms: number;
-  readonly peakMegabytes: number | undefined;
-}
+export type Result = Record<'perSecond' | 'p50Ms' | 'p99Ms' | 'cpuMs' | 'peakMegabytes', number>;
 
 /** Lets the JIT compile the path before it is timed. */
 export const warmUpSeconds = 1;
 
-/** Each caller sends again as soon as it is answered. Every request sent is waited for. */
+/**
+ * Each caller sends again as soon as it is answered. Every request sent is waited for. Gives the
+ * latency of each, in milliseconds.
+ */
 export async function applyLoad(
   callers: number,
   seconds: number,
   send: (sequence: number) => Promise<unknown>,
-): Promise<Load> {
+): Promise<number[]> {
   const latenciesMs: number[] = [];
   const startedAt = performance.now();
   let sent = 0;
@@ -39,42 +34,54 @@ export async function applyLoad(
     }
   }
   await Promise.all(Array.from({ length: callers }, caller));
-  return { startedAt, latenciesMs };
+  return latenciesMs;
 }
 
-/** Stops the clock: the rate counts all the time since the load began. */
-export function finish({ startedAt, latenciesMs }: Load, peakMegabytes?: number): Result {
+/** The time that some work takes, and the CPU time that a server spends meanwhile. */
+export async function timed<T>(meter: Meter, work: () => Promise<T>) {
+  const [cpuBefore, startedAt] = [meter.cpuMs(), performance.now()];
+  const value = await work();
+  return { value, ms: performance.now() - startedAt, cpuMs: meter.cpuMs() - cpuBefore };
+}
+
+/** The rate, and the CPU time of one request, count the load and whatever `settle` waits for. */
+export async function measure(
+  meter: Meter,
+  load: () => Promise<readonly number[]>,
+  settle?: () => Promise<unknown>,
+): Promise<Result> {
+  const { value, ms, cpuMs } = await timed(meter, async () => {
+    const latenciesMs = await load();
+    await settle?.();
+    return latenciesMs;
+  });
   return {
-    perSecond: (latenciesMs.length * 1000) / (performance.now() - startedAt),
-    p50Ms: median(latenciesMs),
-    p99Ms: percentile(latenciesMs, 99),
-    peakMegabytes,
+    perSecond: (value.length * 1000) / ms,
+    p50Ms: median(value),
+    p99Ms: percentile(value, 99),
+    cpuMs: cpuMs / value.length,
+    peakMegabytes: meter.peakMegabytes(),
   };
 }
 
 /** The median of each figure, by contender. Taking turns spreads a machine's moods over them all. */
-export async function takeTurns(
+export async function takeTurns<Figures extends Record<string, number>>(
   runs: number,
-  contenders: Record<string, () => Promise<Result>>,
-): Promise<[name: string, result: Result][]> {
+  contenders: Record<string, () => Promise<Figures>>,
+): Promise<Record<string, Figures>> {
   const turns = Object.entries(contenders).map(([name, run]) => ({
     name,
     run,
-    results: [] as Result[],
+    results: [] as Figures[],
   }));
   for (let round = 0; round < runs; round++) {
     for (const { run, results } of turns) results.push(await run());
   }
-  return turns.map(({ name, results }) => {
-    const medianOf = (key: keyof Result) => median(results.flatMap((result) => result[key] ?? []));
-    return [
-      name,
-      {
-        perSecond: medianOf('perSecond'),
-        p50Ms: medianOf('p50Ms'),
-        p99Ms: medianOf('p99Ms'),
-        peakMegabytes: medianOf('peakMegabytes') || undefined,
-      },
-    ];
-  });
+  return Object.fromEntries(turns.map(({ name, results }) => [name, mediansOf(results)]));
+}
+
+function mediansOf<Figures extends Record<string, number>>(results: readonly Figures[]): Figures {
+  const medianOf = (key: string) => median(results.map((result) => result[key] ?? NaN));
+  const keys = Object.keys(results[0] ?? {});
+  return Object.fromEntries(keys.map((key) => [key, medianOf(key)])) as Figures;
 }

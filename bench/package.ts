@@ -1,15 +1,14 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadingSettings, publishTo } from '../test/package/published-app.ts';
 import type { Settings } from './load.ts';
+import { withFolder } from './support/folder.ts';
 import { highest, median, sum } from './support/numbers.ts';
 import { figure, printTable } from './support/terminal.ts';
 
 /** From the import of `main` to the last registration, in a new process each time. */
-export async function benchPackage({ runs }: Settings): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'waybill-bench-'));
-  try {
+export const benchPackage = ({ runs }: Settings): Promise<void> =>
+  withFolder(async (folder) => {
     const { root, files, load } = await publishTo(folder);
     const timesMs: number[] = [];
     while (timesMs.length < runs) {
@@ -23,7 +22,4 @@ export async function benchPackage({ runs }: Settings): Promise<void> {
       ['', 'Files', 'MB', 'Median ms', 'Slowest ms'],
       [['Package', figure(files.length), figure(megabytes, 1), ...times]],
     );
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
+  });

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { decimalOf } from '../src/domain/shared/money.ts';
+import type { Settings } from './load.ts';
 import { connections } from './support/api.ts';
 import { figure, printTable } from './support/terminal.ts';
 import { untilIdle, withWaybill, type Waybill } from './support/waybill.ts';
 import { openTown } from './town.ts';
 
 const sizes = [50_000, 125_000, 250_000, 500_000];
-export const bookingsToReconcile = 1000;
+const bookingsToReconcile = 1000;
 const probeMs = 50;
 
 interface Payment {
@@ -38,10 +39,10 @@ function fileOf(payments: readonly Payment[], rows: number): string {
   return ['transaction_id,reference,type,amount,currency,date', ...lines].join('\n');
 }
 
-async function reconcile(waybill: Waybill, rows: number): Promise<string[]> {
+async function reconcile(waybill: Waybill, rows: number, bookings: number): Promise<string[]> {
   const { staff } = waybill;
   const { bookNext } = await openTown(waybill, 'card');
-  await pMap(Array(bookingsToReconcile).keys(), bookNext, { concurrency: connections });
+  await pMap(Array(bookings).keys(), bookNext, { concurrency: connections });
   await untilIdle(waybill);
   const payments = await staff.list<Payment>('/payments');
   const file = fileOf(payments, rows);
@@ -82,9 +83,13 @@ async function reconcile(waybill: Waybill, rows: number): Promise<string[]> {
 }
 
 /** Each size has a server of its own, so that the peak memory is that size's. */
-export async function benchReconciliation(): Promise<void> {
+export async function benchReconciliation({ sized }: Settings): Promise<void> {
   const results = [];
-  for (const rows of sizes) results.push(await withWaybill((waybill) => reconcile(waybill, rows)));
+  for (const rows of sizes.map(sized)) {
+    results.push(
+      await withWaybill((waybill) => reconcile(waybill, rows, sized(bookingsToReconcile))),
+    );
+  }
   printTable(
     ['Rows', 'File MB', 'Request s', 'Done s', 'µs a row', 'Slowest other request ms', 'Peak MB'],
     results,

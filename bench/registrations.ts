@@ -1,34 +1,29 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import pMap from 'p-map';
-import { pino } from 'pino';
-import { localIssuer } from '../src/local/local-issuer.ts';
-import { secretsIn } from '../src/local/secrets.ts';
-import { localSettings } from '../src/local/settings.ts';
-import { startWaybill } from '../src/local/waybill.ts';
-import type { Settings } from './load.ts';
-import { Api, connections } from './support/api.ts';
-import { median, percentile } from './support/numbers.ts';
+import { timed, type Settings } from './load.ts';
+import { connections, type Api } from './support/api.ts';
+import { withFolder } from './support/folder.ts';
+import { median } from './support/numbers.ts';
 import { figure, printTable } from './support/terminal.ts';
-import { untilIdle } from './support/waybill.ts';
+import { untilIdle, withWaybill, type LocalWaybill } from './support/waybill.ts';
+import { atMost, sameWithin, type Target } from './targets.ts';
 
 const few = 50;
 /** The small side is spread over several events, so that none grows far past its size. */
 const smallEvents = 10;
 const warmRounds = 100;
-const restartsPerRun = 5;
+const restartsPerRun = 3;
 
-type Sizes = Record<'small' | 'large', number[]>;
+type Sizes = Record<'small' | 'large', { ms: number }[]>;
 
 let attendees = 0;
-async function register(api: Api, eventId: string): Promise<number> {
+async function register(api: Api, eventId: string): Promise<void> {
   const body = { name: 'Attendee', email: `attendee-${++attendees}@example.com` };
-  const sentAt = performance.now();
   const { status } = await api.post<{ status: string }>(`/events/${eventId}/registrations`, body);
   if (status !== 'registered') throw new Error(`A registration for ${eventId} is ${status}`);
-  return performance.now() - sentAt;
 }
+
+const registerMany = (api: Api, id: string, count: number) =>
+  pMap(Array(count).keys(), () => register(api, id), { concurrency: connections });
 
 async function fill(api: Api, id: string, count: number): Promise<void> {
   const times = {
@@ -37,66 +32,51 @@ async function fill(api: Api, id: string, count: number): Promise<void> {
     endsAt: '2999-06-02T09:00:00Z',
   };
   await api.post('/events', { id, title: id, location: 'Faro', ...times, capacity: 1_000_000 });
-  await pMap(Array.from({ length: count }), () => register(api, id), { concurrency: connections });
+  await registerMany(api, id, count);
   const { registered } = await api.get<{ registered: number }>(`/events/${id}`);
   if (registered !== count) throw new Error(`${id} has ${registered} registered, not ${count}`);
 }
 
-/** Runs the app in this process, where it can be started again on the same folder. */
-async function running(folder: string, use: (api: Api) => Promise<void>): Promise<void> {
-  const settings = localSettings({ PORT: '0', DATA_DIR: folder });
-  const waybill = await startWaybill(settings, pino({ enabled: false }));
-  try {
-    const token = await localIssuer(secretsIn(folder)).sign('staff', ['operator']);
-    await use(new Api(waybill.url, token));
-  } finally {
-    await waybill.stop();
-  }
-}
-
-const idle = (api: Api) => untilIdle({ staff: api, customer: api, peakMegabytes: () => undefined });
-
 /** One registration for each size. They take turns to go first, and each finds the app idle. */
-async function timeRound(api: Api, round: number, into: Sizes): Promise<void> {
+async function timeRound(waybill: LocalWaybill, round: number, into: Sizes): Promise<void> {
   for (const size of round % 2 ? (['small', 'large'] as const) : (['large', 'small'] as const)) {
-    await idle(api);
-    into[size].push(await register(api, size === 'large' ? size : `small-${round % smallEvents}`));
+    const eventId = size === 'large' ? size : `small-${round % smallEvents}`;
+    await untilIdle(waybill);
+    into[size].push(await timed(waybill, () => register(waybill.staff, eventId)));
   }
 }
 
-export async function benchRegistrations({ runs }: Settings, many = 50_000): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'waybill-bench-'));
-  const discard = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+export async function benchRegistrations({ runs, sized }: Settings): Promise<Target[]> {
+  const many = sized(50_000);
   const warm: Sizes = { small: [], large: [] };
   const restarted: Sizes = { small: [], large: [] };
-  process.once('exit', discard);
-  try {
-    await running(folder, async (api) => {
-      await fill(api, 'large', many);
-      await fill(api, 'warm-up', few);
-      for (let index = 0; index < smallEvents; index++) await fill(api, `small-${index}`, few);
-      for (let round = 0; round < warmRounds; round++) await timeRound(api, round, warm);
-    });
+  await withFolder(async (folder) => {
+    await withWaybill(async (waybill) => {
+      const { staff } = waybill;
+      await fill(staff, 'large', many);
+      await fill(staff, 'warm-up', few);
+      for (let index = 0; index < smallEvents; index++) await fill(staff, `small-${index}`, few);
+      for (let round = 0; round < warmRounds; round++) await timeRound(waybill, round, warm);
+    }, folder);
     for (let round = 0; round < runs * restartsPerRun; round++) {
-      await running(folder, async (api) => {
-        await register(api, 'warm-up');
-        await timeRound(api, round, restarted);
-      });
+      await withWaybill(async (waybill) => {
+        await registerMany(waybill.staff, 'warm-up', few);
+        await timeRound(waybill, round, restarted);
+      }, folder);
     }
-  } finally {
-    process.off('exit', discard);
-    discard();
-  }
+  });
 
-  const figures = (latencies: number[]) =>
-    [median(latencies), percentile(latencies, 90)].map((ms) => figure(ms, 2));
+  const cases = Object.entries({ warm, 'first after a restart': restarted }).map(
+    ([name, sizes]) => {
+      const p50Ms = (size: keyof Sizes) => median(sizes[size].map(({ ms }) => ms));
+      return { name: `Registering, ${name}`, small: p50Ms('small'), large: p50Ms('large') };
+    },
+  );
   printTable(
-    ['', ...[few, many].flatMap((size) => [`${figure(size)}: p50 ms`, 'p90 ms']), 'Ratio of p50'],
-    Object.entries({ Warm: warm, 'First after a restart': restarted }).map(([name, sizes]) => [
-      name,
-      ...figures(sizes.small),
-      ...figures(sizes.large),
-      figure(median(sizes.large) / median(sizes.small), 2),
-    ]),
+    ['p50 ms', ...[few, many].map((size) => `${figure(size)} attendees`)],
+    cases.map(({ name, small, large }) => [name, figure(small, 2), figure(large, 2)]),
+  );
+  return cases.map(({ name, small, large }) =>
+    atMost(sameWithin, `${name}, × that at an event of ${few}`, large / small),
   );
 }

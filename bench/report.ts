@@ -2,20 +2,31 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import type { Result } from './load.ts';
 import { figure, printTable } from './support/terminal.ts';
 
-/** With `baseline`, each rate is also given as a multiple of that contender's. */
-export function printResults(results: readonly [string, Result][], baseline?: string): void {
-  const base = results.find(([name]) => name === baseline)?.[1];
+type Column = readonly [heading: string, decimals: number];
+
+/** A row for each contender, and a column for each figure that is named. */
+export function printFigures<Key extends string>(
+  results: Record<string, Record<NoInfer<Key>, number>>,
+  columns: Record<Key, Column>,
+): void {
+  const shown = Object.entries(columns) as [Key, Column][];
   printTable(
-    ['', 'A second', ...(base ? [`× ${baseline}`] : []), 'p50 ms', 'p99 ms', 'Peak MB'],
-    results.map(([name, { perSecond, p50Ms, p99Ms, peakMegabytes }]) => [
+    ['', ...shown.map(([, [heading]]) => heading)],
+    Object.entries(results).map(([name, figures]) => [
       name,
-      figure(perSecond),
-      ...(base ? [figure(perSecond / base.perSecond, 2)] : []),
-      figure(p50Ms, 2),
-      figure(p99Ms, 2),
-      figure(peakMegabytes),
+      ...shown.map(([key, [, decimals]]) => figure(figures[key], decimals)),
     ]),
   );
+}
+
+export function printResults(results: Record<string, Result>): void {
+  printFigures(results, {
+    perSecond: ['A second', 0],
+    p50Ms: ['p50 ms', 2],
+    p99Ms: ['p99 ms', 2],
+    cpuMs: ['CPU ms each', 3],
+    peakMegabytes: ['Peak MB', 0],
+  });
 }
 
 export function hardware(): string {

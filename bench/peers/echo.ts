@@ -1,3 +1,5 @@
-import { serve } from './serve.ts';
+import { serve, type Reply } from './serve.ts';
 
-serve('Echo', (_route, body) => [200, body]);
+const echo = (_id: string, body: unknown): Reply => [200, body];
+
+serve('Echo', { 'POST /accounts/{id}/deposits': echo, 'POST /accounts': echo });

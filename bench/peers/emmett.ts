@@ -1,9 +1,10 @@
 import { CommandHandler, type Event } from '@event-driven-io/emmett';
 import { getSQLiteEventStore, sqliteConnection } from '@event-driven-io/emmett-sqlite';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { catchUp, lastLine } from './emmett-statements.ts';
 import { serve, type Reply } from './serve.ts';
 
-type AccountEvent =
+export type AccountEvent =
   Event<'AccountOpened', { currency: string }> | Event<'MoneyDeposited', { amount: number }>;
 
 interface Account {
@@ -68,10 +69,18 @@ async function read(id: string): Promise<Reply> {
   return [200, { id, balance: state.balance }];
 }
 
-serve('Emmett', (route, body) => {
-  if (route === 'POST /api/v1/accounts') return open(body as { id: string; currency: string });
-  const depositTo = /^POST \/api\/v1\/accounts\/([\w-]+)\/deposits$/.exec(route)?.[1];
-  if (depositTo) return deposit(depositTo, body as { amount: number });
-  const readOf = /^GET \/api\/v1\/accounts\/([\w-]+)$/.exec(route)?.[1];
-  return readOf ? read(readOf) : [404, { detail: 'No such route' }];
+/** Lays down deposits of 1 before anything is timed. A command each would read the stream each time. */
+async function fill(id: string, { deposits }: { deposits: number }): Promise<Reply> {
+  const event: AccountEvent = { type: 'MoneyDeposited', data: { amount: 1 } };
+  await store.appendToStream(`account-${id}`, Array<AccountEvent>(deposits).fill(event));
+  return [200, {}];
+}
+
+serve('Emmett', {
+  'POST /accounts': (_, body) => open(body),
+  'POST /accounts/{id}/deposits': deposit,
+  'POST /accounts/{id}/history': fill,
+  'GET /accounts/{id}': read,
+  'GET /accounts/{id}/statement': (id) => lastLine(connection, id),
+  'POST /catch-up': () => catchUp(store, connection),
 });

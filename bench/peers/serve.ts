@@ -4,10 +4,16 @@ import type { AddressInfo } from 'node:net';
 import { stdout } from 'node:process';
 
 export type Reply = readonly [status: number, body: unknown];
-type Handler = (route: string, body: unknown) => Reply | Promise<Reply>;
+/** The body is whatever the handler says it is: a peer spends no time on validation. */
+type Handler = (id: string, body: never) => Reply | Promise<Reply>;
 
-/** JSON on bare `node:http`, so that no web framework slows a peer. A route is `METHOD /path`. */
-export function serve(name: string, handle: Handler): void {
+/** JSON on bare `node:http`, so that no web framework slows a peer. A route is `METHOD /path/{id}`. */
+export function serve(name: string, routes: Record<string, Handler>): void {
+  const table = Object.entries(routes).map(([route, handle]) => {
+    const pattern = route.replace(' ', ' /api/v1').replace('{id}', '([\\w-]+)');
+    return { pattern: new RegExp(`^${pattern}(?:\\?|$)`), handle };
+  });
+
   const server = createServer((request, response) => {
     const chunks: Buffer[] = [];
     request.on('data', (chunk: Buffer) => chunks.push(chunk));
@@ -20,7 +26,12 @@ export function serve(name: string, handle: Handler): void {
 
   async function answer(route: string, chunks: Buffer[]): Promise<Reply> {
     try {
-      return await handle(route, JSON.parse(Buffer.concat(chunks).toString() || '{}'));
+      const body = JSON.parse(Buffer.concat(chunks).toString() || '{}') as never;
+      for (const { pattern, handle } of table) {
+        const match = pattern.exec(route);
+        if (match) return await handle(match[1] ?? '', body);
+      }
+      return [404, { detail: 'No such route' }];
     } catch (error) {
       return [500, { detail: String(error) }];
     }

@@ -5,7 +5,7 @@ export const connections = 64;
 const attemptsWhenShed = 120;
 const pageSize = 200;
 
-type Method = 'GET' | 'POST' | 'PUT';
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH';
 type Headers = Record<string, string>;
 
 interface Answer {
@@ -67,7 +67,7 @@ export class Api {
 
   async #call<T>(method: Method, path: string, body?: string, headers?: Headers): Promise<T> {
     for (let attempt = 1; ; attempt++) {
-      const answer = await this.#send(method, path, body, headers);
+      const answer = await this.send(method, path, body, headers);
       if (answer.status < 300) return JSON.parse(answer.text) as T;
       const shed = answer.status === 429 || answer.status === 503;
       if (!shed || attempt === attemptsWhenShed) throw new ApiError(`${method} ${path}`, answer);
@@ -75,7 +75,8 @@ export class Api {
     }
   }
 
-  #send(method: Method, path: string, body?: string, extraHeaders?: Headers): Promise<Answer> {
+  /** Sends once, and gives the answer whatever its status. */
+  send(method: Method, path: string, body?: string, extraHeaders?: Headers): Promise<Answer> {
     const headers = extraHeaders ? { ...this.#headers, ...extraHeaders } : this.#headers;
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = [];

@@ -1,67 +1,90 @@
-import { spawn } from 'node:child_process';
+import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { withFolder } from './folder.ts';
+import { meterOf, type Meter } from './meter.ts';
 
 const startTimeoutMs = 60_000;
 
-export interface Server {
+export interface Server extends Meter {
   readonly url: string;
+  /** From its launch until it listened. */
+  readonly startMs: number;
   /** For running another command with the server's folder and settings. */
   readonly context: { readonly cwd: string; readonly env: NodeJS.ProcessEnv };
-  /** Resident memory at its highest so far. Only Linux tells. */
-  peakMegabytes(): number | undefined;
 }
 
+interface Program {
+  readonly file: string;
+  readonly args: readonly string[];
+  readonly options: SpawnOptions;
+  /** What it prints when it is ready, and where. */
+  readonly ready: { readonly pattern: RegExp; readonly on: 'stdout' | 'stderr' };
+  /** The signal that ends it without delay. */
+  readonly abort: NodeJS.Signals;
+}
+
+export const dataIn = (folder: string): string => join(folder, 'data');
+
 /**
- * Runs a Node program in a temporary folder for as long as `use` takes. It inherits no environment,
- * so it has default settings and cannot reach a real card gateway or mail server.
+ * Runs a Node program for as long as `use` takes, in a temporary folder unless it is given one. It
+ * inherits no environment, so it has default settings and cannot reach a real card gateway or mail
+ * server.
  */
-export async function withServer<T>(
+export function withServer<T>(
   args: readonly string[],
   use: (server: Server) => Promise<T>,
+  folder?: string,
 ): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), 'waybill-bench-'));
-  const context = { cwd: folder, env: { PORT: '0', DATA_DIR: join(folder, 'data') } };
-  const child = spawn(process.execPath, args, { ...context, stdio: ['ignore', 'pipe', 'inherit'] });
+  if (folder === undefined) return withFolder((made) => withServer(args, use, made));
+  const context = { cwd: folder, env: { PORT: '0', DATA_DIR: dataIn(folder) } };
+  const ready = { pattern: /(?<=is listening on )http:\/\/[\d.:]+/, on: 'stdout' } as const;
+  const launchedAt = performance.now();
+  return withProgram(
+    { file: process.execPath, args, options: context, ready, abort: 'SIGKILL' },
+    (pid, url) => use({ url, startMs: performance.now() - launchedAt, context, ...meterOf(pid) }),
+  );
+}
+
+/** After a `use` that went well, the program is asked to stop and is waited for. */
+export async function withProgram<T>(
+  { file, args, options, ready, abort }: Program,
+  use: (pid: number, announced: string) => Promise<T>,
+): Promise<T> {
+  const stderr = ready.on === 'stderr' ? 'pipe' : 'inherit';
+  const child = spawn(file, args, { ...options, stdio: ['ignore', 'pipe', stderr] });
   const exited = once(child, 'exit');
-  const discard = () => {
-    child.kill('SIGKILL');
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  };
-  process.once('exit', discard);
+  const kill = () => void child.kill(abort);
+  // Before its folder is removed.
+  process.prependOnceListener('exit', kill);
   try {
-    const url = await announcedUrl(child.stdout);
+    const output = child[ready.on] as Readable;
+    const announced = await announcement(output, ready.pattern);
     // Its logs keep coming, and a full pipe would stall it.
-    child.stdout.resume();
-    return await use({ url, context, peakMegabytes: () => peakMegabytes(child.pid) });
-  } finally {
-    child.kill('SIGKILL');
+    output.resume();
+    const result = await use(child.pid as number, announced);
+    child.kill('SIGINT');
     await exited;
-    process.off('exit', discard);
-    discard();
+    return result;
+  } finally {
+    kill();
+    await exited;
+    process.off('exit', kill);
   }
 }
 
-async function announcedUrl(output: Readable): Promise<string> {
+async function announcement(output: Readable, pattern: RegExp): Promise<string> {
   const lines = createInterface({ input: output, signal: AbortSignal.timeout(startTimeoutMs) });
   const printed: string[] = [];
   for await (const line of lines) {
-    const url = /is listening on (http:\/\/[\d.:]+)/.exec(line)?.[1];
-    if (url) {
+    const found = pattern.exec(line)?.[0];
+    if (found) {
       lines.close();
-      return url;
+      return found;
     }
     printed.push(line);
   }
   throw new Error(['The server did not start.', ...printed].join('\n'));
-}
-
-function peakMegabytes(pid: number | undefined): number | undefined {
-  if (process.platform !== 'linux') return undefined;
-  const kibibytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
-  return (Number(kibibytes) * 1024) / 1e6;
 }

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { connections } from './api.ts';
 import { datesOf, type Period } from './days.ts';
 import { sum } from './numbers.ts';
-import type { Waybill } from './waybill.ts';
+import type { Callers } from './waybill.ts';
 
 export const currency = 'EUR';
 const daysPerAvailabilityCall = 1100;
@@ -42,7 +42,7 @@ interface Order extends Period {
   readonly payment: Payment;
 }
 
-export async function openOffer({ staff }: Waybill, offer: Offer): Promise<void> {
+export async function openOffer({ staff }: Callers, offer: Offer): Promise<void> {
   const { id, title, location, capacity } = offer;
   await staff.post('/offers', {
     id,
@@ -58,7 +58,7 @@ export async function openOffer({ staff }: Waybill, offer: Offer): Promise<void>
   }
 }
 
-export async function readAvailability({ staff }: Waybill, offer: Offer): Promise<Night[]> {
+export async function readAvailability({ staff }: Callers, offer: Offer): Promise<Night[]> {
   const parts = await pMap(availabilityCalls(offer.season), (dates) =>
     staff.get<{ items: Night[] }>(`/offers/${offer.id}/availability?${new URLSearchParams(dates)}`),
   );
@@ -72,7 +72,7 @@ function* availabilityCalls(season: Period) {
 }
 
 /** The customer's wallets, one for each connection, filled with `funds` each. */
-export async function openWallets({ staff, customer }: Waybill, prefix: string, funds: number) {
+export async function openWallets({ staff, customer }: Callers, prefix: string, funds: number) {
   const walletId = (index: number) => `${prefix}-wallet-${index % connections}`;
   const ids = Array.from({ length: connections }, (_, index) => walletId(index));
   await pMap(ids, async (id) => {
@@ -97,7 +97,7 @@ export const isSettled = ({ status }: Booking): boolean =>
   status === 'confirmed' || status === 'failed' || status === 'cancelled';
 
 /** Books one room and waits for the outcome. A repeat of the request only waits again. */
-export async function book({ customer }: Waybill, order: Order): Promise<Booking> {
+export async function book({ customer }: Callers, order: Order): Promise<Booking> {
   const { id, offerId, payment } = order;
   const body = {
     id,

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 
 export function figure(value: number | undefined, decimals = 0): string {
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return value?.toLocaleString('en', digits) ?? 'n/a';
+  return value === undefined || Number.isNaN(value) ? 'n/a' : value.toLocaleString('en', digits);
 }
 
 export function printTable(head: readonly string[], rows: readonly string[][]): void {

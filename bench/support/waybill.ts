@@ -3,18 +3,31 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { localIssuer, type LocalIssuer } from '../../src/local/local-issuer.ts';
+import { secretsIn } from '../../src/local/secrets.ts';
 import { Api } from './api.ts';
-import { withServer, type Server } from './server.ts';
+import { dataIn, withServer, type Server } from './server.ts';
 
 const cli = fileURLToPath(new URL('../../dist/local/cli.js', import.meta.url));
 const pollMs = 20;
 const stalledAfterMs = 120_000;
 
-export interface Waybill extends Pick<Server, 'peakMegabytes'> {
+export interface Callers {
   readonly staff: Api;
   readonly customer: Api;
+}
+
+export interface Waybill extends Callers {
+  peakMegabytes(): number | undefined;
   /** The sandbox gateway's settlement file. Absent for a server that runs elsewhere. */
   sandboxSettlement?(): Promise<string>;
+}
+
+export interface LocalWaybill extends Callers, Server {
+  readonly issuer: LocalIssuer;
+  /** Runs another `waybill` command on the server's data folder, and gives what it prints. */
+  command(...args: string[]): Promise<string>;
+  sandboxSettlement(): Promise<string>;
 }
 
 interface Status {
@@ -22,27 +35,38 @@ interface Status {
   readonly deadLetters: number;
 }
 
-/** Runs `waybill start` on an empty data folder for as long as `use` takes. */
-export function withWaybill<T>(use: (waybill: Waybill) => Promise<T>): Promise<T> {
+/** Runs `waybill start` for as long as `use` takes, on an empty store unless given a folder. */
+export function withWaybill<T>(
+  use: (waybill: LocalWaybill) => Promise<T>,
+  folder?: string,
+): Promise<T> {
   if (!existsSync(cli)) throw new Error('Waybill is not built yet. Run `npm run build` first.');
-  return withServer([cli, 'start'], async ({ url, context, peakMegabytes }) => {
-    const outputOf = async (...args: string[]) => {
-      const options = { ...context, maxBuffer: Infinity };
-      return (await promisify(execFile)(process.execPath, [cli, ...args], options)).stdout;
-    };
-    const caller = async (...claims: string[]) =>
-      new Api(url, (await outputOf('token', ...claims)).trim());
-    const [staff, customer] = await Promise.all([
-      caller('--sub', 'staff', '--role', 'operator'),
-      caller('--sub', 'customer'),
-    ]);
-    const sandboxSettlement = () => outputOf('sandbox-settlement');
-    return use({ staff, customer, peakMegabytes, sandboxSettlement });
-  });
+  return withServer([cli, 'start'], async (server) => use(await connectTo(server)), folder);
+}
+
+export const callersAt = async (url: string, issuer: LocalIssuer): Promise<Callers> => ({
+  staff: new Api(url, await issuer.sign('staff', ['operator'])),
+  customer: new Api(url, await issuer.sign('customer', [])),
+});
+
+async function connectTo(server: Server): Promise<LocalWaybill> {
+  const { url, context } = server;
+  const issuer = localIssuer(secretsIn(dataIn(context.cwd)));
+  async function command(...args: string[]): Promise<string> {
+    const options = { ...context, maxBuffer: Infinity };
+    return (await promisify(execFile)(process.execPath, [cli, ...args], options)).stdout;
+  }
+  return {
+    ...server,
+    issuer,
+    ...(await callersAt(url, issuer)),
+    command,
+    sandboxSettlement: () => command('sandbox-settlement'),
+  };
 }
 
 /** Waits for as long as the work left keeps changing. */
-export async function untilIdle({ staff }: Waybill): Promise<Status> {
+export async function untilIdle({ staff }: Pick<Callers, 'staff'>): Promise<Status> {
   let last = { workLeft: '', since: 0 };
   for (;;) {
     const status = await staff.get<Status>('/ops/status');
