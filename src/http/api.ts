@@ -7,6 +7,7 @@ import { UnavailableError } from '../kernel/support/errors.ts';
 import { record, SpanKind, traced } from '../kernel/telemetry.ts';
 import { commandRoute } from './command-route.ts';
 import { splitRoute, type Call, type Request, type Response } from './exchange.ts';
+import { Intake } from './intake.ts';
 import { LiveQueries } from './live/live-queries.ts';
 import { problem, Problem, refusalProblem } from './problems.ts';
 import { publicPages } from './public-pages.ts';
@@ -32,6 +33,7 @@ export function createApi(
   live = new LiveQueries(kernel),
 ): (request: Request, hostTraceparent?: string) => Promise<Response> {
   const tokens = new Tokens(issuer);
+  const intake = new Intake();
   const router = createRouter({ ignoreTrailingSlash: true, maxParamLength: 1024 });
   const add = (method: string, path: string, handling: Handling): void => {
     const endpoint: Endpoint = { ...handling, route: `${method} ${path}` };
@@ -62,7 +64,21 @@ export function createApi(
   async function answer(request: Request, found: Found, trace: Trace): Promise<Response> {
     const endpoint = found.store as Endpoint;
     if (endpoint.access === 'public') return endpoint.answer(request);
+    const share = intake.admit(request);
+    if (share === undefined) return problem('overloaded', 'Too many requests are in progress.');
+    try {
+      return await answerCaller(request, found, endpoint, trace);
+    } finally {
+      intake.release(share);
+    }
+  }
 
+  async function answerCaller(
+    request: Request,
+    found: Found,
+    endpoint: Exclude<Handling, { access: 'public' }>,
+    trace: Trace,
+  ): Promise<Response> {
     const authorization = request.headers.get('authorization');
     const { caller, expiresAt } = await tokens.bearerOf(authorization, Date.now());
     if (endpoint.access === 'staff' && !caller.isStaff) {

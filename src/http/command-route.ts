@@ -44,10 +44,11 @@ export function commandRoute(
     const expectedVersion = expectedVersionOf(request);
     const { id: pathId, ...inPath } = parameters;
     const body = validated(schema, withParameters(await readJson(request), inPath));
-    // Only now has the request arrived: a body held back must not keep an earlier fee.
-    const now = Date.now();
     const reserved = caller.isStaff ? undefined : staffOnly?.find((field) => field in body);
     if (reserved) return problem('forbidden', `Only staff may set "${reserved}".`);
+    const isShed = pressure && !(await pressure.admits());
+    // Only now has the request arrived: a body held back must not keep an earlier fee.
+    const now = Date.now();
 
     const { id: chosenId, ...fields } = body;
     const input = creates ? fields : body;
@@ -75,7 +76,7 @@ export function commandRoute(
       key,
       expectedVersion,
       reason: reasonOf(request) ?? (typeof body.reason === 'string' ? body.reason : undefined),
-      isShed: pressure?.isHigh(now),
+      isShed,
     });
     if (outcome.refusal) return refusalProblem(outcome.refusal).response;
 
@@ -108,8 +109,9 @@ export function commandRoute(
 
 function withParameters(body: unknown, parameters: Call['parameters']): unknown {
   const names = Object.keys(parameters);
-  if (names.length === 0 || typeof body !== 'object' || body === null || Array.isArray(body))
+  if (names.length === 0 || typeof body !== 'object' || body === null || Array.isArray(body)) {
     return body;
+  }
   const repeated = names.find((name) => name in body);
   if (repeated) throw invalid([{ pointer: `/${repeated}`, detail: 'Unknown field' }]);
   return { ...body, ...parameters };

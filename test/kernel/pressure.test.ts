@@ -1,63 +1,96 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { startInstances } from './instances.ts';
+import { startInstances, times } from './instances.ts';
 import { gate, outage, replying } from './watched-ports.ts';
 
 const empty = replying({ count: 0, pending: 0, oldestAgeMs: 0 });
-const farBehind = replying({ count: 500, pending: 500, oldestAgeMs: 1001 });
+const behind = replying({ count: 500, pending: 500, oldestAgeMs: 1001 });
+const farBehind = replying({ count: 500, pending: 500, oldestAgeMs: 4001 });
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'] }));
 afterEach(() => void vi.useRealTimers());
 
-function start() {
+function start(upForMs = 60_000) {
   const { one } = startInstances({ mostBacklogAgeMs: 1000 });
   one.onNext('lag', empty, Infinity);
   one.onNext('backlog', empty, Infinity);
   const pressure = one.kernel.pressureOn(['ledger']);
-  const isHigh = () => pressure.isHigh(Date.now());
-  async function isHighOnceSampled() {
-    isHigh();
+  vi.advanceTimersByTime(upForMs);
+  async function admitsOnceSampled() {
+    void pressure.admits();
     await nextTurn();
-    return isHigh();
+    return pressure.admits();
   }
-  return { ...one, isHighOnceSampled };
+  return { ...one, pressure, admitsOnceSampled };
 }
 
+const soFar = (admission: Promise<boolean>) => Promise.race([admission, nextTurn('waiting')]);
+
 describe('pressure', () => {
-  it.each(['lag', 'backlog'] as const)('is high when the %s is long and old', async (call) => {
-    const { onNext, isHighOnceSampled } = start();
+  it.each(['lag', 'backlog'] as const)('sheds when the %s is long and very old', async (call) => {
+    const { onNext, admitsOnceSampled } = start();
     onNext(call, farBehind);
-    expect(await isHighOnceSampled()).toBe(true);
+    expect(await admitsOnceSampled()).toBe(false);
   });
 
   it.each([
     ['a long backlog that is moving', replying({ count: 5000, oldestAgeMs: 1000 })],
     ['one stuck message', replying({ count: 1, oldestAgeMs: 3_600_000 })],
     ['a backlog that cannot be read', outage],
-  ])('is low with %s', async (_, fault) => {
-    const { onNext, isHighOnceSampled } = start();
+  ])('admits with %s', async (_, fault) => {
+    const { onNext, admitsOnceSampled } = start();
     onNext('backlog', fault);
-    expect(await isHighOnceSampled()).toBe(false);
+    expect(await admitsOnceSampled()).toBe(true);
+  });
+
+  it('admits with a backlog that grew old while the app was down', async () => {
+    const { onNext, admitsOnceSampled } = start(0);
+    onNext('backlog', farBehind);
+    expect(await admitsOnceSampled()).toBe(true);
+  });
+
+  it('holds a thousand commands until the backlog has cleared, and sheds any more', async () => {
+    const { onNext, pressure } = start();
+    onNext('backlog', behind);
+    await pressure.admits();
+    await nextTurn();
+    const held = Promise.all(times(1000, () => pressure.admits())).then((all) =>
+      all.every(Boolean),
+    );
+    expect([await soFar(held), await soFar(pressure.admits())]).toEqual(['waiting', false]);
+    onNext('backlog', empty);
+    vi.advanceTimersByTime(2000);
+    expect(await held).toBe(true);
+  });
+
+  it('sheds a command that has waited in vain', async () => {
+    const { onNext, pressure } = start();
+    onNext('backlog', behind, Infinity);
+    await pressure.admits();
+    await nextTurn();
+    const held = pressure.admits();
+    vi.advanceTimersByTime(4000);
+    expect(await held).toBe(false);
   });
 
   it('takes one sample for many requests, and falls with the next', async () => {
-    const { onNext, takeCalls, isHighOnceSampled } = start();
+    const { onNext, takeCalls, admitsOnceSampled } = start();
     onNext('backlog', farBehind);
-    expect(await Promise.all([isHighOnceSampled(), isHighOnceSampled()])).toEqual([true, true]);
+    expect(await Promise.all([admitsOnceSampled(), admitsOnceSampled()])).toEqual([false, false]);
     expect(takeCalls()).toEqual(['lag', 'backlog']);
     onNext('backlog', empty);
     vi.advanceTimersByTime(3000);
-    expect(await isHighOnceSampled()).toBe(false);
+    expect(await admitsOnceSampled()).toBe(true);
   });
 
-  it('does not stay high on an old sample when the next one hangs', async () => {
-    const { onNext, isHighOnceSampled } = start();
+  it('does not go on shedding on an old sample when the next one hangs', async () => {
+    const { onNext, admitsOnceSampled } = start();
     onNext('backlog', farBehind);
-    await isHighOnceSampled();
+    await admitsOnceSampled();
     onNext('backlog', gate().hold);
     vi.advanceTimersByTime(3000);
-    expect(await isHighOnceSampled()).toBe(true);
+    expect(await admitsOnceSampled()).toBe(false);
     vi.advanceTimersByTime(60_000);
-    expect(await isHighOnceSampled()).toBe(false);
+    expect(await admitsOnceSampled()).toBe(true);
   });
 });

@@ -7,6 +7,12 @@ import type { RegisteredFunction } from './registrations.ts';
 import { streamBody } from './streamed-body.ts';
 
 const lingerMs = 2000;
+/** Above the API's own limits on requests and live streams, which refuse with an answer. */
+const mostConnections = 16_384;
+/** Node's default of 511 makes a larger burst of new connections wait a second for the retry. */
+const backlog = 4096;
+/** Of a connection on which nothing moves. Azure's limit, and above the longest `Prefer: wait`. */
+const longestSilenceMs = 230_000;
 
 interface Reply {
   readonly status?: number;
@@ -58,12 +64,14 @@ export async function listen(
   }
 
   const server = createServer((incoming, response) => void answer(incoming, response));
+  server.maxConnections = mostConnections;
+  server.timeout = longestSilenceMs;
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => {
     sockets.add(socket.once('close', () => sockets.delete(socket)));
   });
   try {
-    await once(server.listen(port, hostname), 'listening');
+    await once(server.listen(port, hostname, backlog), 'listening');
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
     throw new Error(`Port ${port} on ${hostname} is in use. Free it, or choose another.`, {
