@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { app } from '@azure/functions';
 import { indexHistory } from '../domain/operations/history-index.ts';
+import * as df from 'durable-functions';
 import { fillOutdatedViews } from '../domain/operations/rebuilds.ts';
 import { sweepBookings } from '../domain/travel/sweep.ts';
 import type { Actor } from '../kernel/index.ts';
@@ -10,6 +11,8 @@ import { record } from '../kernel/telemetry.ts';
 import { durableClient, sagasOf } from './saga-client.ts';
 
 const worryingLag = { pending: 100, oldestAgeMs: 60_000 };
+/** For looking into a fault. The booking's own stream is the lasting record. */
+const sagaHistoryLifeMs = 7 * 86_400_000;
 
 export function registerTimers(kernel: Kernel, sagaTimeoutMs: number): void {
   // The ids of its commands derive from the cause, so each run is a cause of its own.
@@ -35,6 +38,19 @@ export function registerTimers(kernel: Kernel, sagaTimeoutMs: number): void {
   app.timer('index-history', {
     schedule: '*/15 * * * * *',
     handler: () => indexHistory(kernel.reader),
+  });
+
+  app.timer('purge-sagas', {
+    schedule: '0 20 * * * *',
+    extraInputs: [durableClient],
+    async handler(_, context) {
+      const { Completed, Failed, Terminated } = df.OrchestrationRuntimeStatus;
+      await df.getClient(context).purgeInstanceHistoryBy({
+        createdTimeFrom: new Date(0),
+        createdTimeTo: new Date(Date.now() - sagaHistoryLifeMs),
+        runtimeStatus: [Completed, Failed, Terminated],
+      });
+    },
   });
 
   app.timer('report-lag', {

@@ -1,7 +1,14 @@
-import { generateKeyPairSync, randomBytes, randomUUID, type JsonWebKey } from 'node:crypto';
+import {
+  createPrivateKey,
+  generateKeyPairSync,
+  randomBytes,
+  randomUUID,
+  type JsonWebKey,
+} from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../kernel/support/errors.ts';
+import { dataFiles } from './data-folder.ts';
 
 export interface Secrets {
   readonly signingKey: JsonWebKey;
@@ -18,14 +25,25 @@ export function newSecrets(): Secrets {
 
 /** Makes the data folder and its secrets on first use, for its owner's eyes only. */
 export function secretsIn(folder: string): Secrets {
-  const file = join(folder, 'secrets.json');
+  const file = join(folder, dataFiles.secrets);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     if (!existsSync(file)) create(file);
-    return JSON.parse(readFileSync(file, 'utf8')) as Secrets;
+    return parse(readFileSync(file, 'utf8'));
   } catch (cause) {
     throw new Error(`DATA_DIR cannot be used: ${messageOf(cause)} (${file})`, { cause });
   }
+}
+
+function parse(text: string): Secrets {
+  try {
+    const secrets = JSON.parse(text) as Secrets;
+    createPrivateKey({ key: secrets.signingKey, format: 'jwk' });
+    if (secrets.hashKey.length >= 32) return secrets;
+  } catch {
+    // The parser's own message would quote the secrets.
+  }
+  throw new Error('it is damaged. Restore it.');
 }
 
 /** `start` and `token` may race here. A link appears whole, and never replaces the winner's. */

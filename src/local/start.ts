@@ -33,7 +33,8 @@ export async function start(settings: LocalSettings, demoIssuer?: LocalIssuer): 
       // After its first line, stdout is a log of JSON lines, and no place for tokens.
       console.error(await consoleLinks(url, issuerOf(settings)));
     }
-    await signalled;
+    const damage = await Promise.race([signalled, waybill.damaged]);
+    if (damage instanceof Error) throw damage;
   } finally {
     await waybill.stop();
   }

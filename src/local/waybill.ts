@@ -7,6 +7,7 @@ import { couriers } from '../domain/notifications/couriers.ts';
 import { registerFunctions, topology } from '../functions/index.ts';
 import { remoteIssuer } from '../http/tokens.ts';
 import type { Logger } from '../kernel/ports/logger.ts';
+import { dataFiles } from './data-folder.ts';
 import { startHost } from './host/index.ts';
 import { localIssuer } from './local-issuer.ts';
 import { startSandboxGateway } from './sandbox-gateway.ts';
@@ -16,6 +17,8 @@ import type { LocalSettings } from './settings.ts';
 export interface Waybill {
   readonly url: string;
   readonly database: SqliteDatabase;
+  /** Settles if a file turns out to be damaged. That file takes no write afterwards. */
+  readonly damaged: Promise<Error>;
   /** Drains, then closes the data folder. */
   stop(): Promise<void>;
 }
@@ -31,11 +34,13 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
   } = settings;
   const secrets = secretsIn(DATA_DIR);
   const opened: (() => unknown)[] = [];
+  const damages: Promise<Error>[] = [];
   async function stop(): Promise<void> {
     for (let close = opened.pop(); close; close = opened.pop()) await close();
   }
   function open(file: string): SqliteDatabase {
     const database = openDatabase(join(DATA_DIR, file), topology);
+    damages.push(database.damaged);
     opened.push(() => {
       database.close();
     });
@@ -45,7 +50,7 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
     const { GATEWAY_URL: url, GATEWAY_API_KEY: apiKey } = settings;
     if (url && apiKey) return { url, apiKey };
     const sandbox = await startSandboxGateway({
-      store: open('sandbox-gateway.db').store,
+      store: open(dataFiles.sandbox).store,
       deadlineMs: timeoutMs,
     });
     opened.push(() => sandbox.stop());
@@ -58,7 +63,7 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
       const telemetry = exportToOtlp(settings.OTEL_EXPORTER_OTLP_ENDPOINT);
       opened.push(() => telemetry.stop());
     }
-    const database = open('waybill.db');
+    const database = open(dataFiles.database);
     const { url, apiKey } = await gatewayAddress();
     const channels = await couriersFor(settings);
     opened.push(() => {
@@ -98,7 +103,7 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
       hostname: settings.HOST,
     });
     opened.push(() => host.stop());
-    return { url: host.url, database, stop };
+    return { url: host.url, database, damaged: Promise.race(damages), stop };
   } catch (error) {
     await stop();
     throw error;

@@ -41,7 +41,7 @@ export class ChangeFeed {
   async page(cursor: string | undefined, limit: number): Promise<FeedPage> {
     const after = Number(cursor ?? 0);
     if (!Number.isSafeInteger(after)) throw new Error(`${String(cursor)} is not a feed cursor`);
-    const rows = this.#selectPage.all(after, limit);
+    const rows = this.#database.read(() => this.#selectPage.all(after, limit));
     const position = rows.at(-1)?.[0] ?? after;
     return this.#database.confirmed({
       items: rows.map(([, id, partition, body]) => ({ id, partition, body })),
@@ -52,11 +52,15 @@ export class ChangeFeed {
 
   /** A difference of positions, as Cosmos DB's estimate is: a rewritten item may count twice. */
   async lag(lease: Lease): Promise<Lag> {
-    const oldest = this.#selectOldest.get(this.#selectLease.get(this.#nameOf(lease)) ?? 0);
+    const oldest = this.#selectOldest.get(this.placeOf(lease) ?? 0);
     return this.#database.confirmed({
       pending: oldest ? this.#end() - oldest.position + 1 : 0,
       oldestAgeMs: oldest ? Math.max(0, Date.now() - oldest.writtenAt) : 0,
     });
+  }
+
+  placeOf(lease: Lease): number | undefined {
+    return this.#selectLease.get(this.#nameOf(lease));
   }
 
   checkpoint(lease: Lease, cursor: string): Promise<unknown> {
@@ -89,7 +93,7 @@ export class ChangeFeed {
   }
 
   async #acquire(lease: Lease, fromBeginning: boolean): Promise<string> {
-    const position = this.#selectLease.get(this.#nameOf(lease));
+    const position = this.placeOf(lease);
     const cursor = String(position ?? (fromBeginning ? 0 : this.#end()));
     await this.checkpoint(lease, cursor);
     return cursor;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
 import { connect, type Connection } from './connect.ts';
+import { damageIn, type DamageError } from './damage.ts';
 
 const retryDelayMs = 1000;
 
@@ -13,6 +14,10 @@ interface Transaction {
 /** A SQLite file in which all the writes of one turn of the event loop share one commit. */
 export class Database {
   readonly sqlite: Sqlite.Database;
+  /** Settles when a statement first meets a corrupt page. Nothing is written after that. */
+  readonly damaged: Promise<DamageError>;
+  #damage: DamageError | undefined;
+  #announceDamage!: (damage: DamageError) => void;
   readonly #connection: Connection;
   readonly #begin: Sqlite.Statement;
   readonly #commit: Sqlite.Statement;
@@ -22,8 +27,9 @@ export class Database {
   #mustEmptyLog = true;
   #laterCommit: NodeJS.Timeout | undefined;
 
-  constructor(file: string) {
-    this.#connection = connect(file);
+  constructor(file: string, open = connect) {
+    this.damaged = new Promise((resolve) => (this.#announceDamage = resolve));
+    this.#connection = open(file);
     this.sqlite = this.#connection.sqlite;
     this.#begin = this.sqlite.prepare('BEGIN IMMEDIATE');
     this.#commit = this.sqlite.prepare('COMMIT');
@@ -43,17 +49,28 @@ export class Database {
     return result;
   }
 
+  /** For a statement outside `write`. */
+  read<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      this.#notice(error);
+      throw error;
+    }
+  }
+
   /** Holds back something just read until all that it may have seen is committed. */
   confirmed<T>(sample: T): T | Promise<T> {
     return this.#transaction ? this.#transaction.committed.then(() => sample) : sample;
   }
 
-  /** For work that has no caller to tell: waits out a full disk, and gives up only on closing. */
+  /** For work that has no caller to tell: waits out a full disk, and gives up on closing or damage. */
   async persevere<T>(attempt: () => T | Promise<T>): Promise<T | undefined> {
-    while (this.sqlite.open) {
+    while (this.sqlite.open && !this.#damage) {
       try {
         return await attempt();
-      } catch {
+      } catch (error) {
+        this.#notice(error);
         await sleep(retryDelayMs, undefined, { ref: false });
       }
     }
@@ -76,6 +93,7 @@ export class Database {
   }
 
   #start(): Transaction {
+    if (this.#damage) throw this.#damage;
     this.#begin.run();
     let settle!: Omit<Transaction, 'committed'>;
     const committed = new Promise<void>((resolve, reject) => (settle = { resolve, reject }));
@@ -106,14 +124,20 @@ export class Database {
     } catch {
       this.#mustEmptyLog = true;
     }
-    if (!this.#mustEmptyLog) return;
-    this.#laterCommit ??= setTimeout(() => {
+    if (!this.#mustEmptyLog || this.#laterCommit) return;
+    this.#laterCommit = setTimeout(() => {
       this.#laterCommit = undefined;
       void this.persevere(() => this.write(() => undefined));
     }, retryDelayMs).unref();
   }
 
+  #notice(error: unknown): void {
+    this.#damage ??= damageIn(this.sqlite.name, error);
+    if (this.#damage) this.#announceDamage(this.#damage);
+  }
+
   #rollBack(reason: unknown): void {
+    this.#notice(reason);
     // After some errors, SQLite has rolled back already.
     if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
     this.#end(false)?.reject(reason);

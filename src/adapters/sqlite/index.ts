@@ -1,5 +1,6 @@
 import type { Topology } from '../../kernel/ports/bus.ts';
 import { SqliteBus } from './bus.ts';
+import { failureToOpen } from './connect.ts';
 import { Database } from './database.ts';
 import { SqliteStore } from './store.ts';
 import { TaskHub } from './task-hub.ts';
@@ -9,6 +10,8 @@ export interface SqliteDatabase {
   readonly store: SqliteStore;
   readonly bus: SqliteBus;
   readonly taskHub: TaskHub;
+  /** Settles if the file turns out to be damaged. It takes no write after that. */
+  readonly damaged: Promise<Error>;
   /** Commits what is pending, and frees the file for another process. */
   close(): void;
 }
@@ -24,9 +27,9 @@ export function openDatabase(file: string, topology: Topology): SqliteDatabase {
       bus.close();
       database.close();
     };
-    return { store, bus, taskHub, close };
+    return { store, bus, taskHub, damaged: database.damaged, close };
   } catch (error) {
     database.close();
-    throw error;
+    throw failureToOpen(file, error);
   }
 }

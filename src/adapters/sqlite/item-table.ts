@@ -79,13 +79,14 @@ export class ItemTable {
   }
 
   read(partition: string, key: string): StoredItem | undefined | Promise<StoredItem | undefined> {
-    const row = this.#select.get(partition, key);
+    const row = this.#database.read(() => this.#select.get(partition, key));
     return this.#confirmed(partition, row && { key, body: row[0], etag: row[1] });
   }
 
   range(partition: string, { from, to, limit, descending }: KeyRange): Item[] | Promise<Item[]> {
     const statement = descending ? this.#descending : this.#ascending;
-    return this.#confirmed(partition, statement.all(partition, from, to, limit));
+    const items = this.#database.read(() => statement.all(partition, from, to, limit));
+    return this.#confirmed(partition, items);
   }
 
   /** Checks every condition before it writes, so that a conflict leaves nothing to undo. */

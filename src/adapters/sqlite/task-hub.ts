@@ -1,5 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Statement } from 'better-sqlite3';
 import type { Database } from './database.ts';
+
+const purgedAtOnce = 256;
 
 /** What is kept of an orchestration. The text is the host's own business. */
 export interface InstanceRecord {
@@ -18,6 +21,8 @@ export class TaskHub {
   readonly #selectBusy: Statement<[], string>;
   readonly #selectDue: Statement<[now: number, limit: number], string>;
   readonly #selectNextWake: Statement<[], number>;
+  readonly #selectIdle: Statement<[after: number], { rowid: number; state: string }>;
+  readonly #delete: Statement<[rowid: number, state: string]>;
   readonly #put: Statement<[id: string, wakeAt: number | null, busy: number, state: string]>;
 
   constructor(database: Database) {
@@ -39,6 +44,10 @@ export class TaskHub {
     this.#selectNextWake = column(
       'SELECT wake_at FROM instances WHERE wake_at IS NOT NULL ORDER BY wake_at',
     );
+    this.#selectIdle = sqlite.prepare(`
+      SELECT rowid, state FROM instances WHERE rowid > ? AND wake_at IS NULL AND busy = 0
+      ORDER BY rowid LIMIT ${purgedAtOnce}`);
+    this.#delete = sqlite.prepare('DELETE FROM instances WHERE rowid = ? AND state = ?');
     this.#put = sqlite.prepare(`
       INSERT INTO instances VALUES (?, ?, ?, ?) ON CONFLICT (id)
       DO UPDATE SET wake_at = excluded.wake_at, busy = excluded.busy, state = excluded.state`);
@@ -49,7 +58,7 @@ export class TaskHub {
    * state that it is given is always a committed one.
    */
   withInstance<T>(id: string, work: (state: string | undefined) => T | Promise<T>): Promise<T> {
-    const start = (): T | Promise<T> => work(this.#select.get(id));
+    const start = (): T | Promise<T> => work(this.#database.read(() => this.#select.get(id)));
     const done = (this.#lastInLine.get(id) ?? Promise.resolve()).then(start);
     const leave = (): void => {
       if (this.#lastInLine.get(id) === left) this.#lastInLine.delete(id);
@@ -61,6 +70,24 @@ export class TaskHub {
 
   save(id: string, { state, wakeAt, busy }: InstanceRecord): Promise<unknown> {
     return this.#database.write(() => this.#put.run(id, wakeAt, Number(busy), state));
+  }
+
+  /** Deletes the instances that have no timer or activity and are spent, and counts them. */
+  async purge(isSpent: (state: string) => boolean, signal: AbortSignal): Promise<number> {
+    let purged = 0;
+    for (let after = 0; !signal.aborted;) {
+      const idle = this.#selectIdle.all(after);
+      const spent = idle.filter(({ state }) => isSpent(state));
+      if (spent.length > 0) {
+        await this.#database.write(() => {
+          for (const { rowid, state } of spent) purged += this.#delete.run(rowid, state).changes;
+        });
+      }
+      if (idle.length < purgedAtOnce) break;
+      after = idle.at(-1)?.rowid ?? after;
+      await nextTurn();
+    }
+    return purged;
   }
 
   busyIds(): string[] {

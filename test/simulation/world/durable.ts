@@ -17,6 +17,7 @@ let request: Request;
 const library = createRequire(import.meta.url).resolve('durable-functions');
 createRequire(library)('axios').create = () => ({
   get: (url: string) => request('get', url),
+  delete: (url: string) => request('delete', url),
   post: (url: string, body?: string) => request('post', url, body),
 });
 
@@ -39,6 +40,7 @@ function hubOf(
       if (faults.strikes('saga: lost')) sagas.delete(id);
       else sagas.set(id, isTimerLost ? { ...record, wakeAt: null } : record);
     },
+    purge: async () => 0,
     busyIds: () => [],
     dueIds: (now) => [...sagas].filter(([, record]) => wakeAt(record) <= now).map(([id]) => id),
     nextWakeAt: () => Math.min(...[...sagas.values()].map(wakeAt)),

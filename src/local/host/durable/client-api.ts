@@ -6,7 +6,7 @@ import type { OrchestrationRuntime, Outcome } from './runtime.ts';
 const statusOf: Record<Outcome, number> = { accepted: 202, unknown: 404, finished: 410 };
 const validInstanceId = /^(?!@)[^/\\#?\p{Cc}]{1,100}$/u;
 
-/** The Durable extension's HTTP API, for `startNew`, `raiseEvent`, `getStatus` and `terminate`. */
+/** The Durable extension's HTTP API, to start, signal, read, terminate and purge instances. */
 export async function answerClient(
   runtime: OrchestrationRuntime,
   { method, url, body }: ClientRequest,
@@ -18,6 +18,10 @@ export async function answerClient(
     if (!validInstanceId.test(id)) return { status: 400, data: `${id} cannot be an instance id` };
     await runtime.start(name, id, body ?? 'null');
     return { status: 202, data: { id } };
+  }
+  if (method === 'delete' && collection === 'instances' && !name) {
+    const instancesDeleted = await runtime.purge(filterIn(url.searchParams));
+    return instancesDeleted > 0 ? { status: 200, data: { instancesDeleted } } : { status: 404 };
   }
   if (collection === 'instances' && name) {
     if (method === 'get' && operation === undefined) {
@@ -31,6 +35,14 @@ export async function answerClient(
     }
   }
   return { status: 501, data: `The embedded host does not answer ${method} ${url.pathname}` };
+}
+
+function filterIn(query: URLSearchParams): (instance: Instance) => boolean {
+  const from = Date.parse(query.get('createdTimeFrom') ?? '') || 0;
+  const to = Date.parse(query.get('createdTimeTo') ?? '') || Infinity;
+  const statuses = query.get('runtimeStatus')?.split(',');
+  return ({ createdAt, status }) =>
+    createdAt >= from && createdAt <= to && (statuses?.includes(status) ?? true);
 }
 
 function describe(instanceId: string, instance: Instance | undefined): ClientResponse {

@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import { bulkhead, type BulkheadPolicy } from 'cockatiel';
 import { Alarm } from '../../../adapters/sqlite/alarm.ts';
 import type { TaskHub } from '../../../adapters/sqlite/task-hub.ts';
+import { waited } from '../../../kernel/support/waited.ts';
 import type { HostSettings } from '../host-json.ts';
 import type { Invoker } from '../invocation.ts';
 import type { RegisteredFunction } from '../registrations.ts';
@@ -24,6 +24,8 @@ import {
 } from './protocol.ts';
 
 const timersFiredAtOnce = 256;
+/** A finished instance is only a record, and a booking's own stream is the better one. */
+const purgeEveryMs = 60_000;
 
 /** What became of a request to a running instance. */
 export type Outcome = 'accepted' | 'finished' | 'unknown';
@@ -61,7 +63,11 @@ export class OrchestrationRuntime {
       this.#inBackground(this.#hub.persevere(() => this.#resume(id)));
     }
     this.#alarm.setNoLaterThan(this.#hub.nextWakeAt());
-    await once(this.#invoker.signal, 'abort');
+    do {
+      const before = Date.now() - purgeEveryMs;
+      // What a full disk prevents now is done next time.
+      await this.purge(({ updatedAt }) => updatedAt < before).catch(() => undefined);
+    } while (await waited(purgeEveryMs, this.#invoker.signal));
     this.#alarm.clear();
     await Promise.all(this.#inFlight);
   }
@@ -103,6 +109,14 @@ export class OrchestrationRuntime {
 
   read(id: string): Promise<Instance | undefined> {
     return this.#withInstance(id, (instance) => instance);
+  }
+
+  /** Deletes those of the finished instances that match, and counts them. */
+  purge(matches: (instance: Instance) => boolean): Promise<number> {
+    return this.#hub.purge((state) => {
+      const instance = JSON.parse(state) as Instance;
+      return !instance.execution && matches(instance);
+    }, this.#invoker.signal);
   }
 
   /** One task's result at a time, which keeps our numbering of tasks in step with the library's. */
