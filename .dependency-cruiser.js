@@ -49,8 +49,18 @@ export default {
     ),
     forbid(
       'local-host-never-loads-a-cloud-identity',
-      { path: '^src/local/cli\\.ts$' },
+      { path: '^src/local/', pathNot: '^src/local/(cli|verify/(command|on-azure))\\.ts$' },
       { path: '^node_modules/@azure/(identity|monitor)', reachable: true },
+    ),
+    forbid(
+      'command-line-reaches-azure-only-through-the-audit',
+      { path: '^src/local/(cli|verify/command)\\.ts$' },
+      { path: '^(src/(adapters/(azure\\.ts|telemetry/)|functions/)|node_modules/@azure/)' },
+    ),
+    forbid(
+      'azure-audit-loads-only-when-asked-for',
+      {},
+      { path: '^src/local/verify/on-azure\\.ts$', dynamic: false },
     ),
     forbid('server-imports-no-console', { path: '^src/(?!console/)' }, { path: '^src/console/' }),
     // The console's libraries ship inside its built assets.

@@ -2,14 +2,22 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { wholeNumber } from '../adapters/settings.ts';
 import { messageOf } from '../kernel/support/errors.ts';
+import { checkKeyIsKept } from './data-folder.ts';
 import { addProjectionCommands } from './projections.ts';
 import { addReconcileCommands } from './reconcile.ts';
 import { apiBase, checkedBy, checkedToken, issuerOf, tokenOption } from './remote.ts';
-import { localSettings } from './settings.ts';
+import { localSettings, type LocalSettings } from './settings.ts';
+import { verify } from './verify/command.ts';
 
 function notEmpty(value: string): string {
   if (value === '') throw new InvalidArgumentError('It cannot be empty.');
   return value;
+}
+
+function checkedSettings(): LocalSettings {
+  const settings = localSettings(process.env);
+  checkKeyIsKept(settings);
+  return settings;
 }
 
 const program = new Command('waybill').description(
@@ -21,7 +29,7 @@ program
   .description('run the whole app in this process, on SQLite')
   .option('--demo', 'in an empty data folder, list a few offers and book a trip')
   .action(async ({ demo }: { demo?: true }) => {
-    const settings = localSettings(process.env);
+    const settings = checkedSettings();
     // Loaded only now, so that the other commands start quickly.
     const { start } = await import('./start.ts');
     await start(settings, demo && issuerOf(settings));
@@ -33,7 +41,7 @@ program
   .requiredOption('--sub <name>', 'the person', notEmpty)
   .addOption(new Option('--role <role>', 'make the person staff').choices(['operator']))
   .action(async ({ sub, role }: { sub: string; role?: string }) => {
-    console.log(await issuerOf(localSettings(process.env)).sign(sub, role ? [role] : []));
+    console.log(await issuerOf(checkedSettings()).sign(sub, role ? [role] : []));
   });
 
 program
@@ -48,6 +56,24 @@ program
     const newDeadline = stepDeadlines(options.timeout * 1000);
     await smoke({ base, token, newDeadline, print: console.log });
   });
+
+program
+  .command('backup')
+  .description('copy DATA_DIR, running or not, to a folder that can take its place')
+  .argument('<folder>', 'new or empty', notEmpty)
+  .action(async (folder: string) => {
+    const { backUp } = await import('./backup.ts');
+    await backUp(localSettings(process.env).DATA_DIR, folder);
+    console.log(
+      `Backed up to ${folder}. Data that is erased later stays in it until you delete it.`,
+    );
+  });
+
+program
+  .command('verify')
+  .description('audit the store in DATA_DIR, running or not, and exit 1 if anything is wrong')
+  .option('--azure', 'audit the store that the COSMOS and SERVICE_BUS settings name')
+  .action(verify);
 
 addProjectionCommands(program);
 addReconcileCommands(program);
