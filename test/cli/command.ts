@@ -27,7 +27,7 @@ export function waybill(args: string[], settings: Environment) {
     return pattern.exec(printed.stdout)?.slice(1) ?? [];
   }
 
-  return { ended, end, prints };
+  return { pid: child.pid, ended, end, prints };
 }
 
 /** `waybill start`, once it is listening. */
