@@ -82,6 +82,8 @@ export const invalid: [what: string, attempt: Attempt, pointer: string][] = [
   ['an unknown way to pay', booking({ payment: { method: 'cash' } }), '/payment/method'],
   ['a cancellation with no reason', post('/bookings/trip/cancellation', {}), '/reason'],
   ['a search with no place', get(`/offers?from=${from}&to=${to}`), '/location'],
+  ['a payment of no booking', get('/payments?bookingId=%20'), '/bookingId'],
+  ['two filters of payments', get('/payments?bookingId=a&reference=b'), ''],
   ['a limit of 201', get('/bookings?limit=201'), '/limit'],
   ['a limit of 0', get('/bookings?limit=0'), '/limit'],
   ['two limits', get('/bookings?limit=1&limit=2'), '/limit'],

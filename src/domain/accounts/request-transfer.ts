@@ -17,6 +17,8 @@ export const requestTransfer = transfer.command('request', {
   settles: { when: isSettled, show: getTransfer },
   shedsBehind: [moveMoney.name],
   refusals: {
+    not_found: 'You have no wallet with the id in "from".',
+    forbidden: 'The wallet in "from" is shared with you, but only its owner may send from it.',
     same_account: '"from" and "to" are the same wallet.',
     unknown_account: 'There is no wallet with the id in "to".',
     currency_mismatch: 'Both wallets must be in one currency.',
@@ -31,9 +33,7 @@ export const requestTransfer = transfer.command('request', {
   owner: (_, __, facts) => facts?.sender.acl?.owner ?? null,
 
   decide(_, input, { caller, facts: { sender, receiver } }) {
-    if (!isVisible(sender.acl, caller)) {
-      return refuse('not_found', 'You have no wallet with the id in "from".');
-    }
+    if (!isVisible(sender.acl, caller)) return refuse('not_found');
     if (!isOwner(sender.acl, caller)) return refuse('forbidden');
     if (input.from === input.to) return refuse('same_account');
     if (!receiver.acl) return refuse('unknown_account');

@@ -95,7 +95,10 @@ const filters = z.object({
 
 const search = paging
   .extend(filters.shape)
-  .refine((input) => Object.keys(filters.parse(input)).length <= 1, 'Use one filter at a time');
+  .refine(
+    (input) => Object.keys(filters.shape).filter((name) => name in input).length <= 1,
+    'Use one filter at a time',
+  );
 
 async function idsFor(
   { bookingId, reference, transactionId, needsAttention, ...page }: z.output<typeof search>,
