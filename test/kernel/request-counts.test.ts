@@ -2,26 +2,16 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { deposit, openAccount, withdraw } from '../../src/domain/accounts/account.ts';
 import { catalog } from '../../src/domain/index.ts';
 import { topologyOf } from '../../src/kernel/publishing/topology.ts';
-import {
-  asStaff,
-  at,
-  july,
-  listing,
-  nightsOf,
-  change,
-  due,
-  fromWallet,
-  stay,
-} from '../domain/fixtures.ts';
-import { request } from '../domain/requesting.ts';
+import { asStaff, at } from '../domain/fixtures.ts';
 import { startAzure, type AzureStandIns } from '../stand-ins/azure.ts';
 import { instanceOn, keyed, times, trace, type Instance } from './instances.ts';
+import { provisions, script } from './request-counts.ts';
 
 let azure: AzureStandIns;
 beforeAll(async () => void (azure = await startAzure(topologyOf(catalog))));
 afterAll(() => azure.close());
 
-const fresh = () => instanceOn(azure, { catalog });
+const fresh = () => instanceOn(azure, { catalog, provisions });
 
 /** The requests that Cosmos DB gets for some work, query plans aside, as a sorted list. */
 async function requestsOf(work: () => Promise<unknown>) {
@@ -102,48 +92,6 @@ describe('a refusal on Cosmos DB', () => {
 });
 
 describe('every command on Cosmos DB', () => {
-  const forPayment = { amount: 1, paymentId: 'paid' };
-  const refund = { refundId: 'cancellation' };
-  const tender = { method: 'card', token: 'token-1' };
-  const night = { from: '2027-07-30', to: '2027-07-31' };
-  const letter = { consumer: 'a', classification: 'bug', error: 'b', messageId: 'c', message: 'd' };
-
-  /** In order, on one instance. Those with a route come from a person, the rest from a service. */
-  const script: [command: string, id: string, input: object, requests: number][] = [
-    ['account.open', 'wallet-1', { currency: 'EUR', ownerId: 'operator-1' }, 1],
-    ['account.deposit', 'wallet-1', { amount: 10 }, 1],
-    ['account.withdraw', 'wallet-1', { amount: 1 }, 1],
-    ['account.debitPayment', 'wallet-1', forPayment, 1],
-    ['account.creditRefund', 'wallet-1', forPayment, 1],
-    ['offer.list', 'room', listing, 1],
-    ['offer.setAvailability', 'room', { ...night, capacity: 5 }, 4],
-    ['offer.setAvailability', 'room', { ...night, capacity: 6 }, 3],
-    ['inventory.applyAvailability', 'room.2027-07', change(9, july(30), 7), 1],
-    ['inventory.allocate', 'room.2027-07', { bookingId: 'kept', nights: nightsOf(july(30)) }, 2],
-    ['inventory.release', 'room.2027-07', { bookingId: 'kept', reason: 'failed' }, 2],
-    ['booking.request', 'kept', request({ items: [{ ...stay, ...night }] }), 3],
-    ['booking.startPayment', 'kept', {}, 1],
-    ['booking.confirm', 'kept', {}, 1],
-    ['booking.cancel', 'kept', { reason: 'Plans changed' }, 1],
-    ['booking.request', 'two-months', request({ payment: fromWallet }), 4],
-    ['booking.startCompensation', 'two-months', { reason: 'soldOut' }, 1],
-    ['booking.fail', 'two-months', {}, 1],
-    ['payment.take', 'paid', { ...due, tender }, 1],
-    ['payment.attemptCharge', 'paid', {}, 1],
-    ['payment.doubtCharge', 'paid', { cause: 'A timeout' }, 1],
-    ['payment.recordSuccess', 'paid', { gatewayTxnId: 'charge-1' }, 1],
-    ['payment.refundCancellation', 'paid', { amount: 1 }, 1],
-    ['payment.attemptRefund', 'paid', { ...refund, attempt: 1 }, 1],
-    ['payment.settleRefund', 'paid', { ...refund, isPaid: true, gatewayTxnId: 'refund-1' }, 1],
-    ['payment.take', 'unpaid', { ...due, tender: fromWallet }, 1],
-    ['payment.abandon', 'unpaid', due, 1],
-    ['payment.recordFailure', 'unpaid', { reason: 'insufficientFunds' }, 1],
-    ['dead-letter.park', 'letter-1', letter, 3],
-    ['dead-letter.replay', 'letter-1', {}, 1],
-    ['republication.request', 'run-1', { from: '2027-01-01T00:00:00Z' }, 1],
-    ['republication.recordStretch', 'run-1', { published: 0 }, 1],
-  ];
-
   it('has a line in the table', () => {
     expect(new Set(script.map(([name]) => name))).toEqual(new Set(catalog.commands.keys()));
   });

@@ -1,0 +1,163 @@
+import { couriers } from '../../src/domain/notifications/couriers.ts';
+import { webhooks } from '../../src/domain/travel/suppliers/webhooks.ts';
+import { digest } from '../../src/kernel/index.ts';
+import { change, due, fromWallet, july, listing, nightsOf, stay } from '../domain/fixtures.ts';
+import { request } from '../domain/requesting.ts';
+
+export const provisions = [
+  couriers.providedBy({ isPushService: () => true, calendarFile: () => '' }),
+  webhooks.providedBy({
+    retryDelaysMs: [],
+    secretOf: () => 'secret',
+    send: async () => ({ status: 'delivered' }),
+  }),
+];
+
+const forPayment = { amount: 1, paymentId: 'paid' };
+const leg = { amount: 1, transferId: 'moved' };
+const transfer = { from: 'wallet-1', to: 'wallet-2', amount: 1 };
+const reader = { sub: 'customer-2' };
+const why = { reason: 'Plans changed' };
+const night = { from: '2027-07-30', to: '2027-07-31' };
+const refund = { refundId: 'cancellation' };
+const tender = { method: 'card', token: 'token-1' };
+const ofFile = { reconciliationId: 'file' };
+const findings = { matched: 0, breakCount: 0, breakParts: [], undecided: [], shard: 0 };
+const times = { startsAt: '2999-06-01T09:00:00Z', endsAt: '2999-06-01T10:00:00Z' };
+const summit = { title: 'Summit', location: 'Dock', timeZone: 'UTC', ...times, capacity: 1 };
+const atSummit = { eventId: 'summit' };
+const attendee = (n: number) => ({ ...atSummit, name: 'Attendee', email: `a${n}@example.com` });
+const talk = { engagementId: 'talk', orgEventId: 'summit', kind: 'session', revision: 1 };
+const plan = { ...summit, revision: 1, people: [] };
+const about = {
+  template: 'bookingConfirmed',
+  userId: 'customer-1',
+  occurredAt: times.startsAt,
+  channel: 'email',
+};
+const wording = { subject: 'a', text: 'b', html: 'c', short: 'd' };
+const endpoint = 'http://127.0.0.1/device';
+const device = { endpoint, keys: { p256dh: 'k'.repeat(87), auth: 'k'.repeat(22) } };
+const subject = { consumer: 'statements', messageId: 'message-1' };
+const parked = { subject, fault: { classification: 'bug', error: 'A slip' }, message: {} };
+
+/** In order, on one instance. Those with a route come from a person, the rest from a service. */
+export const script: [command: string, id: string, input: object, requests: number][] = [
+  ['account.open', 'wallet-1', { currency: 'EUR', ownerId: 'operator-1' }, 1],
+  ['account.open', 'wallet-2', { currency: 'EUR' }, 1],
+  ['account.deposit', 'wallet-1', { amount: 10 }, 1],
+  ['account.withdraw', 'wallet-1', { amount: 1 }, 1],
+  ['account.debitPayment', 'wallet-1', forPayment, 1],
+  ['account.creditRefund', 'wallet-1', forPayment, 1],
+  ['account.share', 'wallet-1', reader, 1],
+  ['account.unshare', 'wallet-1', reader, 1],
+  ['transfer.request', 'moved', transfer, 2],
+  ['account.debitTransfer', 'wallet-1', { ...leg, amount: 2 }, 1],
+  ['account.creditTransfer', 'wallet-2', leg, 1],
+  ['account.clearTransfer', 'wallet-1', leg, 1],
+  ['account.returnTransfer', 'wallet-1', leg, 1],
+  ['transfer.complete', 'moved', {}, 1],
+  ['transfer.request', 'unmoved', transfer, 2],
+  ['transfer.fail', 'unmoved', { failureReason: 'insufficientFunds' }, 1],
+
+  ['supplier.register', 'supplier-1', { name: 'Supplier', webhookUrl: endpoint }, 1],
+  ['supplier.change', 'supplier-1', { name: 'Supplier One' }, 1],
+  ['supplier.rotateSecret', 'supplier-1', {}, 1],
+  ['supplier.disable', 'supplier-1', {}, 1],
+  ['supplier.enable', 'supplier-1', {}, 1],
+  ['offer.list', 'room', listing, 1],
+  ['offer.setAvailability', 'room', { ...night, capacity: 5 }, 4],
+  ['offer.setAvailability', 'room', { ...night, capacity: 6 }, 3],
+  ['inventory.applyAvailability', 'room.2027-07', change(9, july(30), 7), 1],
+  ['inventory.allocate', 'room.2027-07', { bookingId: 'kept', nights: nightsOf(july(30)) }, 2],
+  ['inventory.release', 'room.2027-07', { bookingId: 'kept', reason: 'failed' }, 2],
+  ['booking.request', 'kept', request({ items: [{ ...stay, ...night }] }), 4],
+  ['booking.retry', 'kept', why, 1],
+  ['booking.startPayment', 'kept', {}, 1],
+  ['booking.confirm', 'kept', {}, 1],
+  ['booking.share', 'kept', reader, 1],
+  ['booking.unshare', 'kept', reader, 1],
+  ['booking.cancel', 'kept', why, 1],
+  ['booking.request', 'two-months', request({ payment: fromWallet }), 5],
+  ['booking.startCompensation', 'two-months', { reason: 'soldOut' }, 1],
+  ['booking.compensate', 'two-months', why, 1],
+  ['booking.fail', 'two-months', {}, 1],
+
+  ['payment.take', 'paid', { ...due, tender }, 1],
+  ['payment.attemptCharge', 'paid', {}, 1],
+  ['payment.doubtCharge', 'paid', { cause: 'A timeout' }, 1],
+  ['payment.questionCharge', 'paid', ofFile, 1],
+  ['payment.recordSuccess', 'paid', { gatewayTxnId: 'charge-1' }, 1],
+  ['payment.refundCancellation', 'paid', { amount: 1 }, 1],
+  ['payment.attemptRefund', 'paid', { ...refund, attempt: 1 }, 1],
+  ['payment.settleRefund', 'paid', { ...refund, isPaid: false, gatewayTxnId: null }, 1],
+  ['payment.resolveRefund', 'paid', { ...refund, ...why, resolution: 'dismissed' }, 1],
+  ['payment.refund', 'paid', { amount: 1, ...why }, 1],
+  ['payment.take', 'unpaid', { ...due, tender: fromWallet }, 1],
+  ['payment.abandon', 'unpaid', due, 1],
+  ['payment.recordFailure', 'unpaid', { reason: 'insufficientFunds' }, 1],
+  ['reconciliation-part.store', 'part', { text: '[]' }, 2],
+  ['reconciliation.start', 'file', { rows: 0, days: [], timeZone: 'UTC', rowParts: [] }, 2],
+  ['reconciliation.recordFindings', 'file', findings, 1],
+  ['settlement-register.add', 'all', ofFile, 2],
+
+  ['org-event.create', 'summit', summit, 1],
+  ['org-event.update', 'summit', { title: 'The summit' }, 1],
+  ['registration.request', 'seated', attendee(1), 6],
+  ['registration.request', 'waiting', attendee(2), 6],
+  ['registration.share', 'seated', reader, 1],
+  ['registration.unshare', 'seated', reader, 1],
+  ['registration.remind', 'seated', times, 1],
+  ['registration.recordPlace', 'waiting', { place: 2, isSeated: true }, 1],
+  ['registration.cancel', 'seated', atSummit, 2],
+  ['registration.turnAway', 'waiting', { place: 2 }, 1],
+  ['registration.recordRefusal', 'waiting', { code: 'event_over' }, 1],
+  ['org-event.takePlace', 'summit', { registrationId: 'third' }, 1],
+  ['org-event.releasePlace', 'summit', { registrationId: 'third', place: 3 }, 1],
+  ['org-event.callReminder', 'summit', times, 1],
+  ['engagement.scheduleSession', 'talk', { ...atSummit, title: 'A', room: 'B', ...times }, 7],
+  ['engagement.move-session', 'talk', { ...atSummit, room: 'C' }, 9],
+  ['engagement.confirm', 'talk', { ...talk, plan }, 1],
+  ['engagement.drop', 'talk', { code: 'double_booked' }, 1],
+  ['engagement.cancel-session', 'talk', atSummit, 1],
+  ['engagement.scheduleShift', 'duty', { ...atSummit, userId: 'a', role: 'B', ...times }, 7],
+  ['engagement.move-shift', 'duty', { ...atSummit, room: 'C' }, 10],
+  ['engagement.cancel-shift', 'duty', atSummit, 2],
+  ['diary.enter', 'hall', { entry: { ...talk, ...times }, whose: 'The hall' }, 3],
+  ['diary.strike', 'hall', talk, 1],
+  ['org-event.cancel', 'summit', {}, 1],
+
+  ['notification.open', 'mail', { about, step: { status: 'sending' } }, 1],
+  ['notification.advance', 'mail', { about, attempts: 1, step: { status: 'sent' } }, 1],
+  ['notification.withdraw', 'stale', { about, deadBefore: 0 }, 2],
+  ['notification-template.edit', about.template, { name: about.template, ...wording }, 2],
+  ['notification-template.reset', about.template, { name: about.template }, 1],
+  ['push-subscriber.add', 'person', device, 3],
+  ['push-subscriber.remove', 'person', { subscriptionId: digest(endpoint) }, 1],
+  ['erasure.request', 'person', reader, 2],
+  ['erasure.record', 'person', { userId: reader.sub, request: 1 }, 1],
+
+  ['dead-letter.keep', 'letter-1', parked, 3],
+  ['dead-letter.replay', 'letter-1', {}, 1],
+  ['dead-letter.recordHandling', 'letter-1', {}, 1],
+  ['dead-letter.keep', 'letter-2', parked, 3],
+  ['dead-letter.retry', 'letter-2', { status: 'held', parkedAt: '' }, 2], // Nothing to do,
+  ['dead-letter.discard', 'letter-2', {}, 1],
+  ['dead-letter.keep', 'letter-3', parked, 3],
+  ['dead-letter.take', 'letter-3', { runId: 'run', action: 'replay', requestedAt: '9' }, 1],
+  ['triage-run.request', 'run', { action: 'replay', ids: ['letter-3'] }, 1],
+  ['triage-run.advance', 'run', { next: { number: 1, ids: ['letter-3'], cursor: '1' } }, 1],
+  ['triage-run.stop', 'run', {}, 1],
+  ['pauses.pause', 'all', { name: 'statements' }, 2],
+  ['pauses.resume', 'all', { name: 'statements' }, 1],
+  ['generations.adopt', 'all', { versions: { statements: 1 } }, 2],
+  ['generations.rebuild', 'all', { name: 'statements' }, 1],
+  [
+    'generations.recordProgress',
+    'all',
+    { view: 'statements', generation: 2, walked: 1, remaining: 0 },
+    1,
+  ],
+  ['republication.request', 'run-1', { from: '2027-01-01T00:00:00Z' }, 1],
+  ['republication.recordStretch', 'run-1', { published: 0 }, 1],
+];
