@@ -1,0 +1,80 @@
+import { tokenFor } from '../../src/http/consistency-token.ts';
+import { cursorAfter } from '../../src/kernel/slices/paging.ts';
+import { cards } from '../support/gateway.ts';
+import { stay, traveller } from '../support/shop.ts';
+import type { Knowledge } from './requests.ts';
+import type { Operation } from './spec.ts';
+import { hours, ownersName, settlementFile, subs, type Role, type World } from './world.ts';
+
+type Fields = Record<string, unknown>;
+
+/** For a route that the usual values do not suit. A new route that never succeeds needs a line. */
+function givenTo(route: string, { letters }: World): Fields {
+  const byRoute: Record<string, Fields | undefined> = {
+    'POST /transfers': { from: 'wallet', to: 'savings' },
+    'PUT /offers/{id}/availability': { capacity: 999 },
+    'POST /ops/bookings/{id}/retry': { id: 'unsettled' },
+    'POST /ops/bookings/{id}/compensation': { id: 'unsettled' },
+    'POST /reconciliations': { file: settlementFile('t2') },
+    'PATCH /events/{id}': { id: 'fair', capacity: 3 },
+    'POST /events/{id}/cancellation': { id: 'fair' },
+    'GET /events': { from: hours(10, 11).startsAt },
+    'GET /ops/audit': { from: '2020-01-01T00:00:00Z', to: hours(10, 11).startsAt },
+    'POST /ops/dead-letters/{id}/discard': { id: letters[1] },
+    'POST /ops/dead-letter-runs': { ids: [letters[2]] },
+    'POST /ops/republications': { from: '2999-01-01T00:00:00Z', eventsPerSecond: 100_000 },
+  };
+  return byRoute[route] ?? {};
+}
+
+const collections: Record<string, string | undefined> = {
+  offerId: 'offers',
+  accountId: 'accounts',
+  bookingId: 'bookings',
+  registrationId: 'registrations',
+  supplierId: 'suppliers',
+  consumer: 'consumers',
+  q: 'bookings',
+};
+
+const madeUp = {
+  cursor: ['0', '~', 'a.b', '-1', '1.5', '9'.repeat(200), '~'.repeat(200), '__proto__'].map(
+    cursorAfter,
+  ),
+  token: ['account', 'booking', 'registration', 'constructor'].flatMap((category) =>
+    ['wallet', 'trip', 'seat', 'toString'].flatMap((id) =>
+      [0, 1, 999_999_999_999_999].map((version) => tokenFor({ category, id, version })),
+    ),
+  ),
+};
+
+/** Cursors and consistency tokens that answers have held. */
+export type Seen = Record<keyof typeof madeUp, string[]>;
+
+export function knowledgeOf(operation: Operation, role: Role, world: World, seen: Seen): Knowledge {
+  const { ids, keys, webhookUrl, endpoint } = world;
+  const given = givenTo(operation.route, world);
+  const usual: Fields = {
+    ...stay,
+    ...hours(12, 13),
+    ...(role === 'stranger' ? traveller : ownersName),
+    ...{ ...keys, webhookUrl, endpoint },
+    email: `another-${(role === 'stranger' ? traveller : ownersName).email}`,
+    location: 'Lisbon',
+    token: cards.approved,
+    sub: 'customer-3',
+    userId: subs.owner,
+    actor: `person:${subs.staff}`,
+  };
+  const segments = operation.path.split('/');
+  const idsFor = (name: string) =>
+    ids[segments[segments.indexOf(`{${name}}`) - 1] ?? collections[name] ?? ''];
+  return {
+    given,
+    valueOf: (name) => given[name] ?? idsFor(name)?.[0] ?? usual[name],
+    othersFor(name) {
+      if (name === 'cursor' || name === 'token') return [...seen[name], ...madeUp[name]];
+      return idsFor(name) ?? [];
+    },
+  };
+}
