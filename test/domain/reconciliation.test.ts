@@ -125,6 +125,11 @@ describe('a settlement file', () => {
     expect([rows.length, rows[0]?.[6]]).toEqual([2501, '2030-02-01']);
   });
 
+  it('may have spaces round its quotes', async () => {
+    const padded = ' "t" , " r " , "refund" , "5.00" , "EUR" , "2030-01-25" ';
+    expect(await read(fileOf(padded))).toEqual(await read(fileOf(good)));
+  });
+
   it('may repeat its header, end in totals, and be in UTF-16', async () => {
     const file = fileOf(good, header, paying('7', 'USD'), 'Total,,,-5.00,EUR,', ',Sum,,7,USD,');
     const rows = await read(Buffer.from(`\ufeff${file}`, 'utf16le'));

@@ -224,6 +224,28 @@ describe('with a gateway that works', () => {
     expect((await reconcile(system, linesOf(system))).breaks).toEqual([]);
   });
 
+  it('a row with an empty or unknown reference is matched by its transaction id', async () => {
+    const lines = linesOf(system);
+    const renamed = (line = '', reference = '') => line.replace(/,[^,]*/, `,${reference}`);
+    const [first, second, third, fourth = '', ...rest] = lines;
+
+    const { matched, breaks } = await reconcile(system, [
+      renamed(first),
+      renamed(second, 'unknown'),
+      renamed(second, 'another'),
+      renamed(third).replace('EUR', 'USD'),
+      renamed(fourth).replace(/[\d.]+,EUR/, '0.07,EUR'),
+      ...rest,
+    ]);
+
+    expect(breaks).toMatchObject([
+      { kind: 'duplicate', line: 4 },
+      { kind: 'currency', line: 5, ours: { currency: 'EUR' } },
+      { kind: 'amount', line: 6, theirs: euros(7) },
+    ]);
+    expect(matched).toBe(lines.length - 2);
+  });
+
   it('a long file is finished after a restart, and its breaks are paged', async () => {
     const lines = times(3000, (n) => `t${n},${n % 2 ? `r${n}` : 'r'},charge,1,EUR,2020-01-01`);
     system.busOutage(true);

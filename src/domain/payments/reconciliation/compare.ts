@@ -24,9 +24,9 @@ export interface Comparison {
   readonly undecided: string[];
 }
 
-/** Rows are compared in groups: those of one payment, or else those of one unknown reference. */
+/** Rows are compared in groups: those of one payment, or else those of one transaction. */
 export function groupOf([, transactionId, reference]: Row): string {
-  return (paymentIdIn(reference) ?? (reference || transactionId)).toLowerCase();
+  return (paymentIdIn(reference) ?? (transactionId || reference)).toLowerCase();
 }
 
 const isSame = (ours: string | null, theirs: string): boolean =>
@@ -72,7 +72,7 @@ export function compare(
     const [, transactionId, reference, type] = row;
     const named = candidatesFor(row).filter((ours) => isSame(ours.reference, reference));
     const ours = named.find((one) => unpaired.has(one)) ?? named[0];
-    const identity = `${type} ${transactionId || reference}`;
+    const identity = `${type} ${transactionId || reference}`.toLowerCase();
     if (seen.has(identity)) result.breaks.push(theirBreak('duplicate', row, ours));
     else if (ours) pair(row, ours);
     else result.breaks.push(theirBreak('onlyTheirs', row));

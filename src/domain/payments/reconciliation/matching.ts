@@ -17,8 +17,9 @@ import { viewReaches } from './current-view.ts';
 import type { Row } from './file/row.ts';
 import { Packed, partId, readPart, storeParts } from './parts.ts';
 import { breathe } from './pause.ts';
-import { isDone, reconciliation, recordFindings } from './reconciliation.ts';
+import { finishReconciliation, reconciliation, recordFindings } from './reconciliation.ts';
 import { allFiles, registerFile } from './register.ts';
+import { pairStrays } from './strays.ts';
 import { transactionsOf } from './transactions.ts';
 
 const groupsAtOnce = 50;
@@ -89,7 +90,7 @@ async function compareGroup(
 
 async function compareShard(id: string, shard: number, tools: ProcessorTools): Promise<void> {
   const { state } = await tools.read(reconciliation, id);
-  if (state.shardsCompared !== shard || isDone(state)) return;
+  if (state.shardsCompared !== shard) return;
   if (shard === 0 && !(await viewReaches(state.receivedAt, tools))) {
     return tools.againAt(tools.now() + retryMs);
   }
@@ -112,19 +113,26 @@ async function compareShard(id: string, shard: number, tools: ProcessorTools): P
   }
 
   await storeParts(breaks.parts, tools);
-  const { state: after, replayed } = await tools.send(recordFindings, id, {
+  await tools.send(recordFindings, id, {
     shard,
     ...counts,
     breakParts: breaks.parts.map(partId),
     undecided: undecided.slice(0, mostUndecidedPerShard),
   });
-  if (isDone(after) && after.breakCount > 0 && !replayed) {
-    const details = { reconciliationId: id, breaks: after.breakCount };
+}
+
+async function finish(id: string, tools: ProcessorTools): Promise<void> {
+  const { matched, breakCount, breakParts, isDone } = (await tools.read(reconciliation, id)).state;
+  if (isDone) return;
+  const result = await pairStrays({ matched, breakCount, breakParts }, tools);
+  const { replayed } = await tools.send(finishReconciliation, id, result);
+  if (result.breakCount > 0 && !replayed) {
+    const details = { reconciliationId: id, breaks: result.breakCount };
     tools.alert('reconciliation_breaks', 'A settlement file differs from the payments', details);
   }
 }
 
-/** A step for each shard. Its findings start the next, so the work resumes after a crash. */
+/** A step for each shard, and a last one. Each starts the next, so the work resumes after a crash. */
 export const reconcile = processor('reconcile', {
   source: reconciliation,
   on: {
@@ -133,6 +141,8 @@ export const reconcile = processor('reconcile', {
       await compareShard(reconciliationId, 0, tools);
     },
     SettlementShardCompared: ({ aggregateId, data }, tools) =>
-      compareShard(aggregateId, data.shard + 1, tools),
+      data.shard + 1 < shards.length
+        ? compareShard(aggregateId, data.shard + 1, tools)
+        : finish(aggregateId, tools),
   },
 });

@@ -11,7 +11,7 @@ import {
 import { difference, type Break } from './compare.ts';
 import { readPart } from './parts.ts';
 import { breathe } from './pause.ts';
-import { isDone, reconciliation, type Reconciliation } from './reconciliation.ts';
+import { reconciliation, type Reconciliation } from './reconciliation.ts';
 import { registeredIds } from './register.ts';
 
 const mostBreaksInline = 100_000;
@@ -31,7 +31,7 @@ const summary = z.object({
 
 function summarise({ id, version, state }: Stream<Reconciliation>): z.output<typeof summary> {
   const { rows, days, timeZone, matched, breakCount } = state;
-  const status = isDone(state) ? 'done' : 'running';
+  const status = state.isDone ? 'done' : 'running';
   const receivedAt = new Date(state.receivedAt).toISOString();
   const covered = { firstDay: days[0], lastDay: days.at(-1), timeZone };
   return { id, version, status, receivedAt, rows, ...covered, matched, breakCount };
@@ -81,7 +81,7 @@ export const getReconciliation = reconciliation.query('getReconciliation', {
   }),
   async show(stream, input, tools) {
     const { state } = stream;
-    const breaks = isDone(state) ? (await breaksFrom(state, [], input.breaks, tools)).items : [];
+    const breaks = state.isDone ? (await breaksFrom(state, [], input.breaks, tools)).items : [];
     breaks.sort((one, other) => lineOf(one) - lineOf(other));
     return { ...summarise(stream), breaks, undecided: state.undecided };
   },
@@ -109,7 +109,7 @@ export const listBreaks = reconciliation.query('listBreaks', {
     ],
   },
   show({ state }, { limit, cursor = '' }, tools) {
-    if (!isDone(state)) return refuse('still_running');
+    if (!state.isDone) return refuse('still_running');
     return breaksFrom(state, cursor.match(/\d{1,9}/g)?.map(Number) ?? [], limit, tools);
   },
 });

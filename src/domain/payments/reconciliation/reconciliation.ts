@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { aggregate, shards } from '../../../kernel/index.ts';
+import { aggregate } from '../../../kernel/index.ts';
 
 const partIds = z.array(z.string());
 
@@ -12,17 +12,16 @@ const file = z.object({
   rowParts: z.array(partIds),
 });
 
-const findings = z.object({
-  matched: z.int(),
-  breakCount: z.int(),
-  breakParts: partIds,
-  undecided: z.array(z.string()),
-});
+const result = z.object({ matched: z.int(), breakCount: z.int(), breakParts: partIds });
+export type Result = z.output<typeof result>;
+
+const findings = result.extend({ undecided: z.array(z.string()) });
 export type Findings = z.output<typeof findings>;
 
 export interface Reconciliation extends z.output<typeof file>, Findings {
   readonly receivedAt: number;
   readonly shardsCompared: number;
+  readonly isDone: boolean;
 }
 
 const initial: Reconciliation = {
@@ -32,6 +31,7 @@ const initial: Reconciliation = {
   rowParts: [],
   receivedAt: 0,
   shardsCompared: 0,
+  isDone: false,
   matched: 0,
   breakCount: 0,
   breakParts: [],
@@ -42,7 +42,11 @@ const compared = findings.extend({ shard: z.int() });
 
 /** One settlement file, named by its content, and what comparing it has found so far. */
 export const reconciliation = aggregate('reconciliation', {
-  events: { SettlementFileReceived: file, SettlementShardCompared: compared },
+  events: {
+    SettlementFileReceived: file,
+    SettlementShardCompared: compared,
+    SettlementFileReconciled: result,
+  },
   initial,
   evolve: {
     SettlementFileReceived: (state, received, { occurredAt }) => ({
@@ -58,6 +62,7 @@ export const reconciliation = aggregate('reconciliation', {
       breakParts: [...state.breakParts, ...breakParts],
       undecided: [...state.undecided, ...undecided],
     }),
+    SettlementFileReconciled: (state, final) => ({ ...state, ...final, isDone: true }),
   },
 });
 
@@ -74,6 +79,7 @@ export const recordFindings = reconciliation.command('recordFindings', {
     data.shard === shardsCompared ? [{ type: 'SettlementShardCompared', data }] : [],
 });
 
-export function isDone({ shardsCompared }: Reconciliation): boolean {
-  return shardsCompared === shards.length;
-}
+export const finishReconciliation = reconciliation.command('finish', {
+  input: result.strict(),
+  decide: ({ isDone }, data) => (isDone ? [] : [{ type: 'SettlementFileReconciled', data }]),
+});

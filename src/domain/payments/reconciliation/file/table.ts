@@ -8,8 +8,8 @@ export type Cells = readonly [number, string, string, string, string, string, st
 
 const bytesAtOnce = 64 * 1024;
 const lineBreak = /\r\n|\r|\n/g;
-/** How a spreadsheet is told that a cell is text: `="007"` or `'007`. */
-const keptAsText = /^="(.*)"$|^'(.*)$/;
+/** A spreadsheet's `="007"` or `'007`, and the quotes that the parser keeps if a space follows. */
+const keptAsText = /^=?"(.*)"$|^'(.*)$/;
 
 /** Pieces of one size, however the file arrives: the first holds the header, and none takes long. */
 async function* piecesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer, undefined> {
@@ -28,7 +28,7 @@ function cellsOf(line: number, record: string[], { positions, width }: Header): 
   if (record.slice(width).some((cell) => cell.trim() !== '')) {
     throw atLine(line, 'it has more cells than the header. Quote any that holds the delimiter');
   }
-  const cells = positions.map((at) => (record[at] ?? '').trim().replace(keptAsText, '$1$2'));
+  const cells = positions.map((at) => (record[at] ?? '').trim().replace(keptAsText, '$1$2').trim());
   return [line, ...cells] as unknown as Cells;
 }
 
