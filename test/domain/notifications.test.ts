@@ -317,11 +317,14 @@ describe('the channels', () => {
   });
 
   test('a cause keeps its codes and loses the person', () => {
-    const said =
-      '550 5.1.1 jo.ng, "Zoë Ng" <JO.NG@example.com>, +44 20 7946 0958 at 127.0.0.1:2525';
-    expect(scrubbed(said, ['Zoë Ng', 'jo.ng@example.com']).replaceAll('[removed]', '_')).toBe(
-      '550 5.1.1 _._, "_ _" <_>, _ at 127.0.0.1:2525',
+    const kept = (...args: Parameters<typeof scrubbed>) =>
+      scrubbed(...args).replaceAll('[removed]', '_');
+    const to = { name: 'Zoë Ng', email: 'mail.down+1@example.com' };
+    expect(kept('550 5.1.1 Mail.Down+1, "Zoë Ng" <MAIL.DOWN+1@example.com>', to)).toBe(
+      '550 5.1.1 _, "_ _" <_>',
     );
+    expect(kept('451 Mail is down, ticket 12345678', to)).toBe('451 Mail is down, ticket 12345678');
+    expect(kept('400 +44 20 7946 0958 at 127.0.0.1:2525')).toBe('400 _ at 127.0.0.1:2525');
   });
 
   test.each([

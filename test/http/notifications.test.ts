@@ -29,6 +29,8 @@ async function log(): Promise<string[]> {
   return lines.map(({ template, channel, status }) => `${template} ${channel} ${status}`).sort();
 }
 
+const deadLetters = () => system.staff.list<{ id: string; error: string }>('/ops/dead-letters');
+
 async function everythingPersonal(): Promise<string> {
   return JSON.stringify((await system.store.feed('personal', undefined, 1000)).items);
 }
@@ -141,6 +143,35 @@ describe('with every channel set up', () => {
     expect(await person.list('/notifications')).toMatchObject(Array(3).fill({ attempts: 1 }));
     expect(await person.list('/push-subscriptions')).toEqual([]);
     expect(await everythingPersonal()).not.toContain(`device-of-${sub}"`);
+
+    const [letter, ...others] = await deadLetters();
+    expect([letter, others]).toMatchObject([
+      { classification: 'businessRefusal', error: expect.stringContaining('550 No room') },
+      [],
+    ]);
+    const replay = () => accepted(system.staff.post(`/ops/dead-letters/${letter?.id}/replay`, {}));
+    await replay();
+    expect(await log()).toContain('bookingConfirmed email failed');
+    expect(await deadLetters()).toMatchObject([{ id: letter?.id }]);
+    smtp.refusal = undefined;
+    await replay();
+    expect(await log()).toContain('bookingConfirmed email sent');
+    expect(smtp.mails).toHaveLength(1);
+  });
+
+  test('a mail whose dead letter is discarded has failed, and no republication sends it', async () => {
+    const from = new Date().toISOString();
+    smtp.refusal = 451;
+    await book(person);
+    expect(await log()).toEqual(['bookingConfirmed email retrying']);
+
+    const [letter] = await deadLetters();
+    await accepted(system.staff.post(`/ops/dead-letters/${letter?.id}/discard`, {}));
+    expect(await log()).toEqual(['bookingConfirmed email failed']);
+    smtp.refusal = undefined;
+    await accepted(system.staff.post('/ops/republications', { from }));
+    await system.idle();
+    expect(smtp.mails).toEqual([]);
   });
 
   test('a redirect is not followed, and a number with no country is not dialled', async () => {
@@ -163,7 +194,7 @@ describe('with every channel set up', () => {
       ['email', 'push', 'sms'].map((by) => `bookingConfirmed ${by} retrying`),
     );
     expect(await person.list('/notifications')).toMatchObject(Array(3).fill({ attempts: 11 }));
-    const letters = await system.staff.list<{ id: string; error: string }>('/ops/dead-letters');
+    const letters = await deadLetters();
     expect(letters).toMatchObject(Array(3).fill({ classification: 'transient' }));
     expect(letters.map(({ error }) => error).sort()).toEqual([
       'Push: the service answered 500.',

@@ -59,12 +59,12 @@ export async function smtpCourier(
 }
 
 /** A refused login or sender is a fault of the settings, and the mail should outlive it. */
-function failureOf(error: NodemailerError, { name, email }: Mail['to']): Handover {
+function failureOf(error: NodemailerError, to: Mail['to']): Handover {
   const { message, command, responseCode = 0 } = error;
   const isAboutThisMail = command === 'RCPT TO' || command === 'DATA';
   const isFinal = isAboutThisMail && responseCode >= 500 && responseCode !== authenticationRequired;
   return {
-    status: isFinal ? 'failed' : 'unavailable',
-    cause: `SMTP: ${scrubbed(message, [name, email])}`,
+    status: isFinal ? 'refused' : 'unavailable',
+    cause: `SMTP: ${scrubbed(message, to)}`,
   };
 }

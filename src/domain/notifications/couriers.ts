@@ -6,6 +6,8 @@ export type Handover =
   | { readonly status: 'sent' }
   /** It would be refused again. `isGone`: so would anything else for this address. */
   | { readonly status: 'failed'; readonly cause: string; readonly isGone?: true }
+  /** It would be refused again, but perhaps for a reason that staff can mend, such as a quota. */
+  | { readonly status: 'refused'; readonly cause: string }
   | { readonly status: 'unavailable'; readonly cause: string };
 
 /** One channel's way out. It neither retries nor rejects, and it gives up within `claimMs`. */

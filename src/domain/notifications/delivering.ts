@@ -1,11 +1,12 @@
-import { processor, UnavailableError } from '../../kernel/index.ts';
-import { claimMs, couriers } from './couriers.ts';
+import { PermanentError, processor, UnavailableError } from '../../kernel/index.ts';
+import { claimMs, couriers, type Handover } from './couriers.ts';
 import { heading, notificationIdOf, type Heading, type Notice } from './notice.ts';
 import {
   advanceNotification,
   isClaimed,
   notification,
   openNotification,
+  retryConsumer,
   withdrawNotification,
   type Notification,
   type Step,
@@ -54,8 +55,8 @@ async function firstPlan(letter: Letter, about: Heading, tools: Tools): Promise<
   return plan.isBusy ? queued : plan;
 }
 
-/** An outage is thrown, so the kernel retries it, and in the end parks it with its cause. */
-export const retryNotifications = processor('retry-notifications', {
+/** A failure is thrown, so the kernel parks it with its cause: an outage once it has retried it. */
+export const retryNotifications = processor(retryConsumer, {
   source: notification,
   uses: { couriers },
   on: {
@@ -64,6 +65,9 @@ export const retryNotifications = processor('retry-notifications', {
       const letter = await letterOf(about, tools);
       const { state } = await tools.read(notification, id);
       if (state.isSettled) return forgetIfErased(state, letter, tools);
+      if (state.refusal !== undefined) {
+        return report(about, state.attempts, { status: 'refused', cause: state.refusal }, tools);
+      }
       const lookAgain = (): Promise<void> => tools.againAt(tools.now() + lookAgainMs);
       if (isClaimed(state, deadBefore(tools)) || !(await clearsTheWay(about, tools))) {
         return lookAgain();
@@ -73,12 +77,21 @@ export const retryNotifications = processor('retry-notifications', {
       const { state: after, replayed, refusal } = await advance(about, state.attempts, step, tools);
       if (!send) return after.isSettled ? forgetIfErased(after, letter, tools) : lookAgain();
       if (replayed || refusal) return lookAgain();
-      const handover = await send();
-      await advance(about, after.attempts, handover, tools);
-      if (handover.status === 'unavailable') throw new UnavailableError(handover.cause);
+      await report(about, after.attempts, await send(), tools);
     },
   },
 });
+
+async function report(
+  about: Heading,
+  attempts: number,
+  handover: Handover,
+  tools: Tools,
+): Promise<void> {
+  await advance(about, attempts, handover, tools);
+  if (handover.status === 'unavailable') throw new UnavailableError(handover.cause);
+  if (handover.status === 'refused') throw new PermanentError('businessRefusal', handover.cause);
+}
 
 function advance(
   about: Heading,

@@ -56,6 +56,7 @@ export const deliveryLog = projection('notifications', {
   evolve: {
     NotificationQueued: becomes('queued'),
     NotificationAttemptFailed: becomes('retrying'),
+    NotificationRefused: becomes('failed'),
     NotificationSent: becomes('sent'),
     NotificationFailed: becomes('failed'),
     NotificationSkipped: becomes('skipped'),

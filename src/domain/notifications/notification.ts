@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { aggregate, personal, personalRef, refuse, type NewEvent } from '../../kernel/index.ts';
-import { calendar } from './couriers.ts';
+import { calendar, claimMs } from './couriers.ts';
 import { heading, type Heading } from './notice.ts';
 
 export const keptMail = z.object({
@@ -15,6 +15,10 @@ const report = heading.extend({ attempts: z.int() });
 const explained = report.extend({ cause: z.string() });
 
 export interface Notification {
+  /** Once it is queued. */
+  readonly about?: Heading;
+  /** Of the first attempt, until the queue has taken it up. */
+  readonly refusal?: string;
   readonly attempts: number;
   /** When the attempt that has yet to report began. */
   readonly claimedAt: number | null;
@@ -36,7 +40,8 @@ export const notification = aggregate('notification', {
   events: {
     NotificationAttempted: heading,
     NotificationAttemptFailed: explained,
-    NotificationQueued: report,
+    NotificationQueued: report.extend({ cause: z.string().optional().describe('Of a refusal') }),
+    NotificationRefused: explained,
     NotificationSent: report.extend({ copy: personalRef.optional() }),
     NotificationFailed: explained,
     NotificationSkipped: explained,
@@ -49,7 +54,13 @@ export const notification = aggregate('notification', {
       claimedAt: Date.parse(occurredAt),
     }),
     NotificationAttemptFailed: (state) => ({ ...state, claimedAt: null }),
-    NotificationQueued: (state) => ({ ...state, isQueued: true }),
+    NotificationQueued: (state, { attempts, cause: refusal, ...about }) => ({
+      ...state,
+      ...(refusal !== undefined && { refusal, claimedAt: null }),
+      about,
+      isQueued: true,
+    }),
+    NotificationRefused: ({ refusal, ...state }) => ({ ...state, claimedAt: null }),
     NotificationSent: (state, { copy }) => ({ ...settled(state), copy }),
     NotificationFailed: settled,
     NotificationSkipped: settled,
@@ -63,7 +74,7 @@ export function isClaimed({ claimedAt }: Notification, deadBefore: number): bool
 
 const step = z.discriminatedUnion('status', [
   z.object({ status: z.enum(['sending', 'queued', 'sent']) }),
-  z.object({ status: z.enum(['unavailable', 'failed', 'skipped']), cause: z.string() }),
+  z.object({ status: z.enum(['unavailable', 'refused', 'failed', 'skipped']), cause: z.string() }),
   z.object({ status: z.literal('kept'), mail: personal(keptMail) }),
 ]);
 export type Step = z.input<typeof step>;
@@ -85,6 +96,10 @@ function eventsOf(
         ...queued,
         { type: 'NotificationAttemptFailed', data: { ...data, cause: next.cause } },
       ];
+    case 'refused': {
+      const type = isQueued ? 'NotificationRefused' : 'NotificationQueued';
+      return [{ type, data: { ...data, cause: next.cause } }];
+    }
     case 'sent':
       return [{ type: 'NotificationSent', data }];
     case 'kept':
@@ -132,4 +147,17 @@ export const withdrawNotification = notification.command('withdraw', {
     state.isSettled || isClaimed(state, deadBefore)
       ? []
       : eventsOf(state, about, { status: 'skipped', cause: 'Later news replaced it.' }),
+});
+
+/** Its consumer's dead letters each stand for a notification that has not been sent. */
+export const retryConsumer = 'retry-notifications';
+
+/** Staff have discarded its dead letter, so nothing will try it again. */
+export const giveUpNotification = notification.command('giveUp', {
+  input: z.strictObject({}),
+  creates: 'ifMissing',
+  decide: (state, _, { now }) =>
+    !state.about || state.isSettled || isClaimed(state, now - claimMs)
+      ? []
+      : eventsOf(state, state.about, { status: 'failed', cause: 'Its dead letter was discarded.' }),
 });

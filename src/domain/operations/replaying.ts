@@ -8,6 +8,7 @@ import {
   type ProcessorTools,
   type Recorded,
 } from '../../kernel/index.ts';
+import { giveUpNotification, retryConsumer } from '../notifications/published.ts';
 import { deadLetter, type Letter } from './dead-letter.ts';
 import { keepMessage, retryMessage } from './letter-commands.ts';
 import { parkedMessages } from './parked-messages.ts';
@@ -86,6 +87,10 @@ export const replayCurable = processor('replay-curable', {
     MessageHeld: attend,
     MessageReplayed: attend,
     MessageHandled: ({ data }, { forget }) => forget(data.message),
-    MessageDiscarded: ({ data }, { forget }) => forget(data.message),
+    async MessageDiscarded({ aggregateId: id, data }, { forget, read, send }) {
+      await forget(data.message);
+      const { consumer, stream } = (await read(deadLetter, id)).state.subject;
+      if (consumer === retryConsumer && stream) await send(giveUpNotification, stream.id, {});
+    },
   },
 });

@@ -91,6 +91,7 @@ const sentences = new Map<string, Sentence<never>>(
     NotificationQueued: notified('was queued'),
     NotificationAttempted: notified('was being sent'),
     NotificationAttemptFailed: notified('could not be sent yet'),
+    NotificationRefused: notified('was refused'),
     NotificationSent: notified('was sent'),
     NotificationFailed: notified('could not be sent'),
     NotificationSkipped: notified('was not sent'),

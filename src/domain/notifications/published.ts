@@ -1,0 +1,1 @@
+export { giveUpNotification, retryConsumer } from './notification.ts';
