@@ -42,6 +42,15 @@ async function ongoing(
   return { sagas: isViewBehind ? await countUnsettledAmongLatest(tools) : open, runs, letters };
 }
 
+const consumer = z.object({
+  name: z.string(),
+  backlog: z.int(),
+  oldestAgeMs: z.number(),
+  pausable: z.boolean(),
+  paused: z.boolean(),
+  held: z.int().describe('Messages that wait for it to be resumed'),
+});
+
 export const getStatus = query('getStatus', {
   route: 'GET ops/status',
   summary: 'See whether the system is keeping up',
@@ -51,16 +60,8 @@ export const getStatus = query('getStatus', {
       .boolean()
       .describe('Nothing is unpublished, queued, in a handler, or in a running saga or run'),
     outbox: z.object({ pending: z.int(), oldestAgeMs: z.number() }),
-    consumers: z.array(
-      z.object({
-        name: z.string(),
-        backlog: z.int(),
-        oldestAgeMs: z.number(),
-        pausable: z.boolean(),
-        paused: z.boolean(),
-        held: z.int().describe('Messages that wait for it to be resumed'),
-      }),
-    ),
+    consumers: z.array(consumer).describe('Any of these can be paused'),
+    triageConsumers: z.array(consumer).describe('Pausing rests on these, so they cannot be paused'),
     sagas: z.object({
       running: z.int(),
       stuck: z.int().describe('Unsettled for five minutes, counted up to 200'),
@@ -82,17 +83,19 @@ export const getStatus = query('getStatus', {
       read(pauses, allConsumers),
     ]);
     const isDrained = outbox.pending === 0 && backlogs.every(({ count }) => count === 0);
+    const consumers = backlogs.map(({ name, count, oldestAgeMs }) => ({
+      name,
+      backlog: count,
+      oldestAgeMs,
+      pausable: isPausable(name, tools),
+      paused: paused.includes(name),
+      held: letters.heldFor(name),
+    }));
     return {
       idle: isDrained && before.sagas + before.runs + running + runs === 0,
       outbox,
-      consumers: backlogs.map(({ name, count, oldestAgeMs }) => ({
-        name,
-        backlog: count,
-        oldestAgeMs,
-        pausable: isPausable(name, tools),
-        paused: paused.includes(name),
-        held: letters.heldFor(name),
-      })),
+      consumers: consumers.filter(({ pausable }) => pausable),
+      triageConsumers: consumers.filter(({ pausable }) => !pausable),
       sagas: { running, stuck: stuck.length },
       deadLetters: letters.parked,
       deadLetterRuns: runs,

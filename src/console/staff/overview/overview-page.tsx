@@ -25,7 +25,14 @@ const breakers = {
   open: <StatusBadge status="open" tone="bad" />,
 };
 
-function health({ outbox, consumers, sagas, deadLetters, gateway }: Status): ReactNode {
+const consumersOf = (status: Status): Status['consumers'] => [
+  ...status.consumers,
+  ...status.triageConsumers,
+];
+
+function health(status: Status): ReactNode {
+  const { outbox, sagas, deadLetters, gateway } = status;
+  const consumers = consumersOf(status);
   if (deadLetters + sagas.stuck > 0 || gateway.breaker !== 'closed') {
     return <StatusBadge status="needsAttention" tone="bad" size="lg" />;
   }
@@ -54,7 +61,7 @@ export default function OverviewPage(): ReactNode {
               aside={
                 <>
                   <CardCharging status={status} />
-                  <ConsumersPanel consumers={status.consumers} />
+                  <ConsumersPanel consumers={consumersOf(status)} />
                 </>
               }
             >
@@ -69,7 +76,8 @@ export default function OverviewPage(): ReactNode {
 }
 
 function Figures({ status }: { status: Status }): ReactNode {
-  const { outbox, consumers, sagas, deadLetters, deadLetterRuns } = status;
+  const { outbox, sagas, deadLetters, deadLetterRuns } = status;
+  const consumers = consumersOf(status);
   const backlog = consumers.reduce((sum, { backlog, held }) => sum + backlog + held, 0);
   const oldestAgeMs = Math.max(0, ...consumers.map((each) => each.oldestAgeMs));
   return (
