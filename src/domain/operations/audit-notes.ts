@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { digest, sortable, type Note, type Recorded } from '../../kernel/index.ts';
+import { reconciliationPart } from '../payments/published.ts';
 
 const entriesPerNote = 200;
 const msPerDay = 86_400_000;
 /** One settlement file is stored as up to 1,600 of these, and has an entry of its own. */
-const partsOfUploads = 'reconciliation-part';
+const partsOfUploads = reconciliationPart.category;
 
 export const auditEntry = z.object({
   at: z.iso.datetime(),
