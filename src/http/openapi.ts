@@ -151,7 +151,7 @@ function ofCommand(command: RoutedCommand): Particulars {
   };
 }
 
-function ofQuery({ route, input, output, csv, live }: Query): Particulars {
+function ofQuery({ route, input, inHeaders, output, csv, live }: Query): Particulars {
   const isLive = live !== false;
   const content = {
     'application/json': { schema: jsonSchema(output, 'output') },
@@ -168,7 +168,7 @@ function ofQuery({ route, input, output, csv, live }: Query): Particulars {
   };
   return {
     parameters: [
-      ...inQueryString(route, input),
+      ...parametersOf(route, input, inHeaders),
       header(tokenHeader, tokenDescription),
       ...(isLive
         ? [
@@ -191,7 +191,7 @@ function ofQuery({ route, input, output, csv, live }: Query): Particulars {
 
 function ofUpload({ route, input, output, accepts, mostBytes }: Upload): Particulars {
   return {
-    parameters: inQueryString(route, input),
+    parameters: parametersOf(route, input),
     requestBody: { required: true, content: { [accepts]: { schema: { type: 'string' } } } },
     successes: { 202: answer('Stored; the work goes on.', output) },
     refusals: {
@@ -205,10 +205,16 @@ function header(name: string, description: string, pattern?: string): object {
   return { name, in: 'header', description, schema: { type: 'string', pattern } };
 }
 
-function inQueryString(route: string, input: z.ZodObject): object[] {
+function parametersOf(
+  route: string,
+  input: z.ZodObject,
+  inHeaders: Query['inHeaders'] = {},
+): object[] {
   const { properties = {}, required = [] } = outsidePath(route, input);
   return Object.entries(properties).map(([name, schema]) => {
-    return { name, in: 'query', required: required.includes(name), schema };
+    const place =
+      name in inHeaders ? { name: inHeaders[name], in: 'header' } : { name, in: 'query' };
+    return { ...place, required: required.includes(name), schema };
   });
 }
 

@@ -1,13 +1,24 @@
+import { unescape } from 'node:querystring';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Page } from '../kernel/slices/paging.ts';
 import type { Query } from '../kernel/slices/query.ts';
 import { Refusal } from '../kernel/slices/refusal.ts';
 import { positionsOf } from './consistency-token.ts';
 import { csvResponse, firstPage } from './csv.ts';
-import { accepts, json, type Call, type Response } from './exchange.ts';
+import { accepts, json, type Call, type Request, type Response } from './exchange.ts';
 import { eventStreamType } from './live/event-stream.ts';
 import type { LiveQueries } from './live/live-queries.ts';
 import { refusalProblem, validated } from './problems.ts';
+
+/** One that is absent hides any of its name in the query string. */
+function fieldsInHeaders({ inHeaders = {} }: Query, { headers }: Request): object {
+  return Object.fromEntries(
+    Object.entries(inHeaders).map(([field, name]) => {
+      const value = headers.get(name);
+      return [field, value === null ? undefined : unescape(value)];
+    }),
+  );
+}
 
 export function queryRoute(
   query: Query,
@@ -16,7 +27,11 @@ export function queryRoute(
 ): (call: Call) => Promise<Response> {
   return async (call) => {
     const { request, parameters, searchParameters, caller } = call;
-    const input = validated(query.input, { ...searchParameters, ...parameters });
+    const input = validated(query.input, {
+      ...searchParameters,
+      ...fieldsInHeaders(query, request),
+      ...parameters,
+    });
     const positions = positionsOf(request);
     const tools = { ...kernel.readerShowing(positions), caller, now: Date.now() };
     const show = async (page?: object): Promise<unknown> => {

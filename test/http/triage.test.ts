@@ -203,6 +203,7 @@ describe('pausing', () => {
     async (name) => {
       const reply = await system.staff.post(`/ops/consumers/${name}/pause`, {});
       expectProblem(reply, 422, 'not_pausable');
+      expect((await status()).consumers).not.toContainEqual(expect.objectContaining({ name }));
     },
   );
 
@@ -256,18 +257,27 @@ describe('a booking', () => {
     const find = async (term = '') =>
       (await system.staff.list(`/ops/bookings?q=${encodeURIComponent(term)}`)).map(({ id }) => id);
 
-    for (const term of [
-      'found',
-      'Found@Example.com',
-      payment.gatewayReference,
-      payment.gatewayTxnId,
-    ]) {
+    const findByEmail = async (address: string) => {
+      const headers = { 'traveller-email': encodeURIComponent(address) };
+      const found = system.staff.send<{ items: { id: string }[] }>(
+        'GET /ops/bookings',
+        undefined,
+        headers,
+      );
+      return (await accepted(found)).items.map(({ id }) => id);
+    };
+
+    expect(await findByEmail('Found@Example.com')).toEqual(['found']);
+    for (const name of ['q', 'email']) {
+      expectProblem(await system.staff.get(`/ops/bookings?${name}=${email}`), 400);
+    }
+    for (const term of ['found', payment.gatewayReference, payment.gatewayTxnId]) {
       expect(await find(term)).toEqual(['found']);
     }
     expect(await find('<b>nobody</b>')).toEqual([]);
     await accepted(owner.post('/people/customer-2/erasure', {}));
     await system.idle();
-    expect(await find(email)).toEqual([]);
+    expect(await findByEmail(email)).toEqual([]);
   });
 
   it('has one timeline, which reads only its own events of a wallet or a month', async () => {

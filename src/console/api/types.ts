@@ -33,7 +33,9 @@ type BodyOf<Op> = Op extends { requestBody?: { content: infer Content } }
 /** What a call takes: `{ path, query, body }`, as far as it has them. An upload's body is a file. */
 export type Input<P extends keyof paths, M extends Method = 'get'> =
   Operation<M, P> extends { parameters: infer Parameters }
-    ? Omit<Parameters, 'header' | 'cookie'> & (M extends 'get' ? unknown : BodyOf<Operation<M, P>>)
+    ? M extends 'get'
+      ? Omit<Parameters, 'cookie'>
+      : Omit<Parameters, 'header' | 'cookie'> & BodyOf<Operation<M, P>>
     : never;
 
 export type ProblemDetails = components['schemas']['Problem'];

@@ -25,17 +25,22 @@ interface Props {
   readonly submitLabel: string;
   /** Of the read that the values feed. Its complaints show by their fields. */
   readonly problem?: Problem | null;
+  /** Takes out the values that must stay out of the address, and gives the rest. */
+  readonly withhold?: (chosen: Filters) => Filters;
   readonly children: ReactNode;
 }
 
 /** A row of fields that writes its values to the address, and so goes back to the first page. */
-export function FilterForm({ values, submitLabel, problem, children }: Props): ReactNode {
+export function FilterForm({ values, submitLabel, problem, withhold, children }: Props): ReactNode {
   const [, setSearch] = useSearchParams();
   const form = useForm({ initialValues: values });
   useDidUpdate(() => form.setValues(values), [JSON.stringify(values)]);
   useDidUpdate(() => form.setErrors(problem ? sortErrors(problem, values).byField : {}), [problem]);
   return (
-    <form role="search" onSubmit={form.onSubmit((chosen) => setSearch(chosen))}>
+    <form
+      role="search"
+      onSubmit={form.onSubmit((chosen) => setSearch(withhold?.(chosen) ?? chosen))}
+    >
       <Flex gap="sm" wrap="wrap" align="flex-start" className="filters">
         <FormContext value={form as ContextType<typeof FormContext>}>{children}</FormContext>
         <Button type="submit">{submitLabel}</Button>

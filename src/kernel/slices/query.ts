@@ -17,6 +17,8 @@ type Answer<Output extends z.ZodType> = z.output<Output> | Refusal;
 interface Shapes<Input, Output> {
   /** The path's parameters and the query string. */
   readonly input?: Input;
+  /** Fields that come in a header, percent-encoded, by its name: request logs keep the address. */
+  readonly inHeaders?: Readonly<Record<string, string>>;
   readonly output: Output;
   readonly refusals?: Readonly<Record<string, string>>;
   /** Also serves every page of `items` as CSV. A column is a field, or a path such as `total.amount`. */

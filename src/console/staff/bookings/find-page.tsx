@@ -1,6 +1,6 @@
 import { Card } from '@mantine/core';
 import { IconZoomQuestion } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useRead } from '../../api/use-read.ts';
 import { TextField } from '../../forms/fields.tsx';
 import { FilterForm, useFilters } from '../../forms/filter-form.tsx';
@@ -16,15 +16,30 @@ const noMatch = (
 );
 
 export default function FindPage(): ReactNode {
-  const filters = useFilters({ q: '' });
-  const q = filters.q.trim();
+  // Request logs and the browser's history keep addresses, so an email is in neither one.
+  const [email, setEmail] = useState('');
+  const inAddress = useFilters({ q: '' }).q.trim();
+  const q = inAddress || email;
+  function withholdEmail({ q: term = '' }: Record<string, string>): Record<string, string> {
+    const isEmail = term.includes('@');
+    setEmail(isEmail ? term.trim() : '');
+    return isEmail ? {} : { q: term };
+  }
   const paging = usePaging();
-  const found = useRead('/ops/bookings', { query: { q, ...paging } }, { enabled: q !== '' });
+  const search = q.includes('@')
+    ? { query: paging, header: { 'Traveller-Email': encodeURIComponent(q) } }
+    : { query: { q, ...paging } };
+  const found = useRead('/ops/bookings', search, { enabled: q !== '' });
   const latest = useRead('/bookings', { query: paging }, { enabled: q === '', live: true });
   return (
     <Page title="Find a booking" description="Search, or pick one of the latest.">
       <Card>
-        <FilterForm values={filters} submitLabel="Find" problem={found.error}>
+        <FilterForm
+          values={{ q }}
+          submitLabel="Find"
+          problem={found.error}
+          withhold={withholdEmail}
+        >
           <TextField
             name="q"
             type="search"
