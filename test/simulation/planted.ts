@@ -1,10 +1,14 @@
 import type { Check } from './checks/index.ts';
 import { startSimulator, type Edit } from './simulator.ts';
+import type { Fault } from './world/faults.ts';
+import { Stage } from './world/stage.ts';
 
 interface Bug extends Edit {
   readonly name: string;
   /** The one that must catch it. */
   readonly check: Check;
+  /** Seeds that seldom have this fault are passed over. */
+  readonly needs?: Fault;
 }
 
 /** What a seed does shifts whenever the product changes, so no one seed is pinned. */
@@ -14,6 +18,7 @@ export const plantedBugs: Bug[] = [
   {
     name: 'The feed is retried a finite number of times',
     check: 'publication',
+    needs: 'bus: outage',
     file: 'src/functions/outbox.ts',
     replace: 'maxRetryCount: -1',
     by: 'maxRetryCount: 2',
@@ -28,6 +33,7 @@ export const plantedBugs: Bug[] = [
   {
     name: 'A charge whose outcome is unknown is sent again',
     check: 'cards',
+    needs: 'gateway: reply lost',
     file: 'src/domain/payments/card-payments.ts',
     replace: 'replayed || refusal || token === undefined',
     by: 'token === undefined',
@@ -35,6 +41,7 @@ export const plantedBugs: Bug[] = [
   {
     name: "A charge that the look-up lacks is given up before the gateway's deadline",
     check: 'cards',
+    needs: 'gateway: done at its deadline',
     file: 'src/domain/payments/gateway-attempt.ts',
     replace: 'now() > attemptedAt + deadlineMs + 2 * marginMs',
     by: 'true',
@@ -42,6 +49,7 @@ export const plantedBugs: Bug[] = [
   {
     name: 'Money that arrives after a booking has failed is kept',
     check: 'cards',
+    needs: 'gateway: done at its deadline',
     file: 'src/domain/payments/charging.ts',
     replace: "state.isAbandoned || state.status === 'declined';",
     by: 'false;',
@@ -49,6 +57,7 @@ export const plantedBugs: Bug[] = [
   {
     name: 'A conflict after a lost reply is not recognised as our own commit',
     check: 'commands',
+    needs: 'store: reply lost',
     file: 'src/kernel/writing/append.ts',
     replace: "commit?.op === 'create' &&",
     by: 'false &&',
@@ -56,6 +65,7 @@ export const plantedBugs: Bug[] = [
   {
     name: 'A write that failed is taken to be stored',
     check: 'commands',
+    needs: 'store: throttled',
     file: 'src/kernel/writing/append.ts',
     replace: 'return briefOutages.execute(() => appendAgain(store, stream, writes));',
     by: 'return true;',
@@ -63,6 +73,7 @@ export const plantedBugs: Bug[] = [
   {
     name: "A processor's command ids are random",
     check: 'wallets',
+    needs: 'message: repeated',
     file: 'src/kernel/consuming/actor.ts',
     replace: 'digest(name, causationId, command.name, id, step)',
     by: 'digest(Math.random())',
@@ -70,6 +81,7 @@ export const plantedBugs: Bug[] = [
   {
     name: 'A release does not block the allocation that it overtook',
     check: 'stock',
+    needs: 'message: dead-lettered',
     file: 'src/domain/travel/inventory.ts',
     replace: 'if (last) return [];',
     by: "if (last?.type === 'AllocationDone') return [];",
@@ -84,6 +96,7 @@ export const plantedBugs: Bug[] = [
   {
     name: 'The sweep does not start a lost saga again',
     check: 'settlement',
+    needs: 'saga: lost',
     file: 'src/domain/travel/sweep.ts',
     replace: 'if (lastActiveAt === undefined) {',
     by: 'if (lastActiveAt === undefined) { return;',
@@ -113,8 +126,8 @@ export const plantedBugs: Bug[] = [
     name: "A payment is found for anyone who knows its booking's id",
     check: 'separation',
     file: 'src/domain/payments/payment-queries.ts',
-    replace: 'isVisible(stream.acl, caller)',
-    by: 'stream.acl',
+    replace: 'isVisible(acl, caller))',
+    by: 'acl)',
   },
   {
     name: 'An erasure does not come back for what an unsettled booking still needed',
@@ -130,6 +143,7 @@ export async function hunt(bug: Bug) {
   const simulator = await startSimulator(bug);
   try {
     for (let seed = 1; seed <= mostSeeds; seed++) {
+      if (bug.needs && !new Stage(seed, false).faults.isLikely(bug.needs)) continue;
       const failure = (await simulator.run(seed)).failures.find(({ check }) => check === bug.check);
       if (failure) return { seed, ...failure };
     }

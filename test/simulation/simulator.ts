@@ -58,7 +58,7 @@ export async function startSimulator(edit?: Edit) {
 }
 
 async function workerOn(file: string) {
-  const worker = fork(file, { execArgv: ['--max-semi-space-size=64'] });
+  const worker = fork(file, { execArgv: ['--min-semi-space-size=16', '--single-threaded-gc'] });
   const exited = new AbortController();
   worker.on('exit', (code) => exited.abort(`The simulator exited with code ${code}.`));
   const answer = async () => (await once(worker, 'message', { signal: exited.signal }))[0];

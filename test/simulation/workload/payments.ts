@@ -1,10 +1,13 @@
 import { staff } from '../world/issuer.ts';
+import { likelyConfirmed } from './travel.ts';
 import type { Action, Users } from './users.ts';
 
-async function refund({ client, random, bookings }: Users) {
-  if (bookings.length === 0) return;
+async function refund(users: Users) {
+  const { client, random } = users;
+  const booking = await likelyConfirmed(users);
+  if (!booking) return;
   await client.command({
-    route: `POST payments/${random.pick(bookings).id}/refunds`,
+    route: `POST payments/${booking.id}/refunds`,
     body: { amount: random.between(1, 200), reason: 'Goodwill' },
     stores: 'RefundInitiated',
   });

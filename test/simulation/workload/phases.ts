@@ -36,7 +36,7 @@ export async function storm(users: Users): Promise<void> {
   const deck = actions.flatMap(([weight, act]) =>
     Array.from({ length: 10 * weight * random.pick([0, 1, 1, 1, 2]) }, () => act),
   );
-  const longestPauseMs = random.pick([20, 2000, 10_000]);
+  const longestPauseMs = random.pick([20, 1000, 4000, 15_000]);
 
   async function keepBusy() {
     while (client.sent.length < leastCommands) {

@@ -20,13 +20,13 @@ export async function listOffer(users: Users) {
       title: 'Double room',
       location: random.pick(['Lisbon', 'Porto']),
       timeZone: 'UTC',
-      price: { amount: random.pick([0, 101, 250, 333]), currency: 'EUR' },
+      price: { amount: random.pick([0, 101, 101, 250, 250, 333, 333]), currency: 'EUR' },
       cancellationFees: random.pick([[], [{ withinHours: 10_000, percent: 30 }]]),
     },
     stores: 'OfferListed',
   });
   if (!id) return;
-  await setAvailability(users, id, { ...allNights, capacity: random.pick([2, 4, 12]) });
+  await setAvailability(users, id, { ...allNights, capacity: random.pick([2, 6, 12]) });
   users.offers.push(id);
 }
 
@@ -65,7 +65,7 @@ async function book(users: Users) {
         email: `${secret}@example.com`,
         ...(random.chance(0.1) && { phone: secret }),
       },
-      payment: random.chance(0.4) ? { method: 'wallet', accountId } : { method: 'card', token },
+      payment: random.chance(0.33) ? { method: 'wallet', accountId } : { method: 'card', token },
     },
     stores: 'BookingRequested',
     owner,
@@ -74,9 +74,18 @@ async function book(users: Users) {
   if (id) users.bookings.push({ id, owner, path: `bookings/${id}` });
 }
 
+/** Looks at a few bookings, and settles for the last if none is confirmed. */
+export async function likelyConfirmed({ client, random, bookings }: Users) {
+  const few = random.shuffled(bookings).slice(0, 4);
+  for (const booking of few) {
+    if ((await client.read<{ status: string }>(booking.path))?.status === 'confirmed') return booking;
+  }
+  return few.at(-1);
+}
+
 async function cancel(users: Users) {
-  if (users.bookings.length === 0) return;
-  const booking = users.random.pick(users.bookings);
+  const booking = await likelyConfirmed(users);
+  if (!booking) return;
   await users.client.command({
     by: users.usually(booking),
     route: `POST ${booking.path}/cancellation`,

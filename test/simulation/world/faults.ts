@@ -6,7 +6,7 @@ const usualChances = {
   'store: slow': 0.01,
   'store: reply lost': 0.02,
   'store: done after its timeout': 0.005,
-  'store: outage': 0.0004,
+  'store: outage': 0.0002,
   'feed: batch repeated': 0.1,
   'feed: batch shuffled': 0.5,
   'feed: lease set back': 0.01,
@@ -15,7 +15,7 @@ const usualChances = {
   'bus: slow': 0.02,
   'bus: reply lost': 0.04,
   'bus: done after its timeout': 0.01,
-  'bus: outage': 0.003,
+  'bus: outage': 0.0015,
   'bus: batch sent in part': 0.03,
   'message: repeated': 0.02,
   'message: late': 0.02,
@@ -33,23 +33,23 @@ const usualChances = {
   'saga: started twice': 0.15,
   'saga: lost': 0.02,
   'saga: timer lost': 0.02,
-  'gateway: request lost': 0.1,
-  'gateway: reply lost': 0.15,
-  'gateway: done at its deadline': 0.1,
+  'gateway: request lost': 0.15,
+  'gateway: reply lost': 0.25,
+  'gateway: done at its deadline': 0.2,
   'gateway: slow': 0.1,
-  'gateway: request rejected': 0.03,
+  'gateway: request rejected': 0.05,
   'gateway: hidden from look-ups': 0.3,
   'gateway: look-up failed': 0.15,
   'gateway: charged twice': 0.04,
-  'gateway: refund declined': 0.05,
-  'gateway: outage': 0.05,
+  'gateway: refund declined': 0.15,
+  'gateway: outage': 0.01,
   'courier: unavailable': 0.1,
-  'courier: refused': 0.03,
+  'courier: refused': 0.05,
   'webhook: failed': 0.2,
   'instance: clock skew': 0.7,
-  'instance: crash before a call': 0.0003,
-  'instance: crash after a call': 0.0003,
-  'instance: crash around the gateway': 0.03,
+  'instance: crash before a call': 0.0007,
+  'instance: crash after a call': 0.0007,
+  'instance: crash around the gateway': 0.05,
   'client: reply lost': 0.05,
   'client: sent twice at once': 0.08,
   'client: sent again later': 0.08,
@@ -75,6 +75,11 @@ export class Faults {
       const chance = Math.min(usualChances[fault] * random.pick([0.5, 1, 3]), 0.9);
       if (random.chance(share)) this.#chances.set(fault, chance);
     }
+  }
+
+  /** Whether this seed has the fault, at its usual rate or more. */
+  isLikely(fault: Fault): boolean {
+    return (this.#chances.get(fault) ?? 0) >= usualChances[fault];
   }
 
   strikes(fault: Fault): boolean {
