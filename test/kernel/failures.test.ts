@@ -5,6 +5,7 @@ import { countLetters, parkedMessages } from '../../src/domain/operations/parked
 import * as parking from '../../src/domain/operations/parking.ts';
 import { replayCurable } from '../../src/domain/operations/replaying.ts';
 import type { Delivery } from '../../src/kernel/consuming/deliveries.ts';
+import type { Message } from '../../src/kernel/ports/bus.ts';
 import { UnavailableError } from '../../src/kernel/support/errors.ts';
 import { deliveryOf, startInstances, startWithDelivery, wholeFeed } from './instances.ts';
 import { onOpened } from './tally.ts';
@@ -148,29 +149,53 @@ describe('a parked message', () => {
     expect(await one.publish()).toMatchObject([{ properties: { eventType: 'MessageParked' } }]);
   });
 
+  const failedOnABug = (sent: Message) =>
+    ({
+      ...letter,
+      consumer: parkedMessages.name,
+      delivery: deliveryOf(sent),
+      classification: 'bug',
+    }) as const;
+
   it('starts no endless chain when the event of its parking fails too', async () => {
     const { one } = startInstances({ catalog, parking });
-    one.onNext('write views', outage, Infinity);
     await one.kernel.onDeadLetter(letter);
     const published = [];
     for (let round = 0; round < 4; round++) {
       const messages = await one.publish();
       published.push(messages.length);
-      for (const sent of messages) await one.kernel.onEvent(parkedMessages, deliveryOf(sent, 5));
+      for (const sent of messages) await one.kernel.onDeadLetter(failedOnABug(sent));
     }
     expect(published).toEqual([1, 1, 0, 0]);
   });
 
   it('is not lost among others whose events fail at the same time', async () => {
     const { one } = startInstances({ catalog, parking });
-    one.onNext('write views', outage, Infinity);
     for (const consumer of ['bookings', 'statements']) {
       await one.kernel.onDeadLetter({ ...letter, consumer });
     }
-    for (const sent of await one.publish()) {
-      await one.kernel.onEvent(parkedMessages, deliveryOf(sent, 5));
-    }
+    for (const sent of await one.publish()) await one.kernel.onDeadLetter(failedOnABug(sent));
     expect(await one.publish()).toHaveLength(2);
+  });
+
+  it('has its event sent round again a minute later, to each consumer that met an outage', async () => {
+    const { one } = startInstances({ catalog, parking });
+    await one.kernel.onDeadLetter(letter);
+    const consumers = [parkedMessages.name, replayCurable.name];
+    const failedAt = Date.now();
+    for (const sent of await one.publish()) {
+      for (const consumer of consumers) {
+        await one.kernel.onDeadLetter({
+          ...failedOnABug(sent),
+          consumer,
+          classification: 'transient',
+        });
+      }
+    }
+    const again = one.sent.filter(({ deliverAt = 0 }) => deliverAt >= failedAt + 60_000);
+    expect(again.map(({ properties }) => properties.audience)).toEqual(consumers);
+    expect(new Set(again.map(({ messageId }) => messageId)).size).toBe(2);
+    expect(await one.publish()).toEqual([]);
   });
 
   it.each([

@@ -14,10 +14,13 @@ const longestError = 2000;
 /** JSON can be parsed to any depth, but writing it overflows the stack. */
 const deepestBody = 200;
 
+const roundMs = 60_000;
+
 const letterId = /^([\da-f]{32})(\.[\da-f]{32})?$/;
 
 /** Keeps a message that could not be handled, and raises the alarm. */
 export async function park(letter: DeadLetter, actor: Actor): Promise<void> {
+  if (await sendRoundAgain(letter, actor)) return;
   const { consumer, classification, delivery } = letter;
   const fault = { classification, error: letter.error.slice(0, longestError) };
   const deadLetterId = await keep(letter, fault, actor);
@@ -28,6 +31,28 @@ export async function park(letter: DeadLetter, actor: Actor): Promise<void> {
     messageId,
     ...fault,
   });
+}
+
+/**
+ * A letter's own events are what list it and replay it. One that met an outage cannot wait in a
+ * letter, whose events would meet the same outage, so it waits on the bus.
+ */
+async function sendRoundAgain(letter: DeadLetter, actor: Actor): Promise<boolean> {
+  const { consumer, classification, delivery } = letter;
+  const { body } = delivery;
+  const { category, aggregateId: deadLetterId } = identify(body);
+  const isCurable = classification === 'transient' || classification === 'expired';
+  if (!isCurable || category !== deadLetter.category || deadLetterId === null) return false;
+  if (!actor.system.hasInbox(consumer) || (await replayedIn(letter, actor))) return false;
+  await actor.system.redeliver({
+    consumer,
+    deadLetterId,
+    messageId: digest(consumer, delivery.messageId),
+    body,
+    cursor: undefined,
+    deliverAt: actor.now() + roundMs,
+  });
+  return true;
 }
 
 export async function hold(letter: Letter, actor: Actor): Promise<void> {

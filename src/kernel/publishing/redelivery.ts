@@ -7,11 +7,12 @@ import { commandQueue, eventTopic } from './topology.ts';
 
 /** Sends any body, however broken: only its consumer can say whether it is still at fault. */
 export async function redeliver(bus: Bus, replay: Replay): Promise<void> {
-  const { consumer, messageId, deadLetterId } = replay;
+  const { consumer, messageId, deadLetterId, deliverAt } = replay;
   const message = {
     messageId,
     properties: { deadLetterId },
     body: JSON.stringify(replay.body ?? null),
+    deliverAt,
   };
   try {
     await (consumer === commandQueue

@@ -61,6 +61,7 @@ export interface Replay {
   readonly body: unknown;
   /** The property that told the consumer where it had got to. */
   readonly cursor: string | undefined;
+  readonly deliverAt?: number;
 }
 
 export interface Note {
