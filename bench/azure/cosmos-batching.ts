@@ -1,10 +1,11 @@
-import { createServer, request } from 'node:http';
+import { createServer, request, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CosmosClient } from '@azure/cosmos';
 import { cosmosStore } from '../../src/adapters/cosmos/store.ts';
 import { openDatabase } from '../../src/adapters/sqlite/index.ts';
 import type { FeedSource } from '../../src/adapters/sqlite/sources.ts';
 import { registerFunctions, topology } from '../../src/functions/index.ts';
+import { outboxLeases } from '../../src/kernel/ports/store.ts';
 import { cosmosSource } from '../../test/azure/cosmos-source.ts';
 import { physicalRanges } from '../../test/stand-ins/cosmos/container.ts';
 import { startCosmos } from '../../test/stand-ins/cosmos/server.ts';
@@ -13,6 +14,7 @@ import { accounts, type Line } from '../accounts.ts';
 import { applyLoad, takeTurns, warmUpSeconds, type Settings } from '../load.ts';
 import { printFigures } from '../report.ts';
 import { connections, type Api } from '../support/api.ts';
+import { tally } from '../support/numbers.ts';
 import { untilIdle } from '../support/waybill.ts';
 import { atLeast, type Target } from '../targets.ts';
 import { withApp } from './app.ts';
@@ -21,15 +23,22 @@ const addedMs = 5;
 const pollMs = 100;
 const patienceMs = 120_000;
 
-/** The Cosmos DB stand-in, behind a proxy that holds up each request and notes its path. */
+type Purpose = 'events' | 'feed' | 'views' | 'other';
+
+function purposeOf({ url = '', headers }: IncomingMessage): Purpose {
+  if (headers['a-im'] || url.includes(`/colls/${outboxLeases.container}`)) return 'feed';
+  return (['events', 'views'] as const).find((name) => url.includes(`/colls/${name}`)) ?? 'other';
+}
+
+/** The Cosmos DB stand-in, behind a proxy that holds up each request and notes its purpose. */
 async function startSlowCosmos() {
   const standIn = await startCosmos();
   const { COSMOS } = standIn.settings;
   const [host = ''] = /127\.0\.0\.1:\d+/.exec(COSMOS) ?? [];
-  const paths: string[] = [];
+  const requests: Purpose[] = [];
   const server = createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
     const { url: path = '', method, headers } = incoming;
-    paths.push(path);
+    requests.push(purposeOf(incoming));
     setTimeout(() => {
       const onward = request(`http://${host}`, { path, method, headers }, (reply) =>
         reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers)),
@@ -46,17 +55,17 @@ async function startSlowCosmos() {
     client.dispose();
     await Promise.all([proxy.close(), standIn.close()]);
   }
-  return { database: client.database('waybill'), paths, close };
+  return { database: client.database('waybill'), requests, close };
 }
 
-async function deposit(staff: Api, paths: string[], callers: number, seconds: number) {
+async function deposit(staff: Api, requests: Purpose[], callers: number, seconds: number) {
   const account = accounts('hot', 1);
   await account.open(staff);
   const load = (duration: number) => applyLoad(callers, duration, () => account.deposit(staff));
   const warmUp = await load(warmUpSeconds);
   await untilIdle({ staff });
 
-  paths.length = 0;
+  requests.length = 0;
   const startedAt = performance.now();
   const { length: commands } = await load(seconds);
   const perSecond = (commands * 1000) / (performance.now() - startedAt);
@@ -66,13 +75,15 @@ async function deposit(staff: Api, paths: string[], callers: number, seconds: nu
     (await staff.get<{ items: Line[] }>('/accounts/hot-0/statement?limit=1')).items[0]?.balance;
   const signal = AbortSignal.timeout(patienceMs);
   while ((await shown()) !== all) await sleep(pollMs, undefined, { signal });
-  const commandsPer = (container = '') =>
-    commands / paths.filter((path) => path.includes(container)).length;
+  const counts = tally(requests);
+  const share = (purpose: Purpose) => (1000 * (counts.get(purpose) ?? 0)) / commands;
   const figures = {
     perSecond,
-    any: commandsPer(),
-    events: commandsPer('/colls/events'),
-    views: commandsPer('/colls/views'),
+    commandsPerRequest: commands / requests.length,
+    events: share('events'),
+    feed: share('feed'),
+    views: share('views'),
+    other: share('other'),
   };
   await account.checkBalances(staff);
   return figures;
@@ -94,7 +105,7 @@ async function onCosmos(callers: number, seconds: number) {
         database: { store: feed, bus, taskHub },
         register: (services) => registerFunctions({ ...services, store, bus }),
       },
-      ({ staff }) => deposit(staff, cosmos.paths, callers, seconds),
+      ({ staff }) => deposit(staff, cosmos.requests, callers, seconds),
     );
   } finally {
     local.close();
@@ -110,9 +121,11 @@ export async function benchCosmosBatching({ seconds, runs }: Settings): Promise<
   });
   printFigures(results, {
     perSecond: ['A second', 0],
-    any: ['Commands a request', 1],
-    events: ['To `events` alone', 1],
-    views: ['To `views` alone', 1],
+    commandsPerRequest: ['Commands a request', 1],
+    events: ['Requests for 1,000: events', 0],
+    feed: ['Feed and leases', 0],
+    views: ['Views', 0],
+    other: ['Other', 0],
   });
-  return [atLeast(20, 'Commands a Cosmos request', results[loaded]?.any)];
+  return [atLeast(20, 'Commands a Cosmos request', results[loaded]?.commandsPerRequest)];
 }

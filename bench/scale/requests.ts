@@ -8,6 +8,9 @@ export const stay = datesOf({ from: season.from, to: season.from + 3 });
 /** Each round has things of its own, all with this id. */
 export const idOf = (round: number): string => `timed-${round}`;
 
+/** Sessions and shifts share their ids. */
+const shiftOf = (id: string): string => `${id}-shift`;
+
 export interface Scene {
   readonly id: string;
   readonly round: number;
@@ -74,7 +77,7 @@ export const making: Bodies = {
   }),
   'PATCH /events/{eventId}/sessions/{id}': (scene) => hours(scene, 11, 12),
   'POST /events/{eventId}/shifts': (scene) => ({
-    id: scene.id,
+    id: shiftOf(scene.id),
     userId: 'usher',
     role: 'Door',
     ...hours(scene, 10, 11),
@@ -125,10 +128,12 @@ export const settlementFile = (id: string): string =>
   `transaction_id,reference,type,amount,currency,date\n${id},${id},charge,1.00,${currency},2020-01-01\n`;
 
 /** Parameters that are not the round's id, by the segment before them. */
-export const named: Record<string, string> = {
-  'notification-templates': 'bookingConfirmed',
-  consumers: 'suppliers',
-  streams: 'booking',
+export const named: Record<string, (id: string) => string> = {
+  'notification-templates': () => 'bookingConfirmed',
+  consumers: () => 'suppliers',
+  streams: () => 'booking',
+  republications: () => idOf(0),
+  shifts: shiftOf,
 };
 
 /** Lists whose ids the server chooses. */

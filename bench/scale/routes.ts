@@ -11,7 +11,8 @@ import { largestTimes, storeOf } from './stores.ts';
 const slowRouteMs = 10;
 const slowCommandMs = 1000;
 const roundsPerRun = 7;
-/** It walks the whole store, so it is timed once, by the command that waits for it. */
+/** These two walk the whole store, so each is timed once: a rebuild by the command that waits for it. */
+const republication = 'POST /ops/republications';
 const rebuild = 'POST /ops/projections/{name}/rebuild';
 
 interface Operation {
@@ -44,7 +45,7 @@ async function pathFor({ staff }: LocalWaybill, route: string, required: readonl
     );
     const path = template.replace(
       /(?<=([^/]+)\/)\{\w+\}/g,
-      (_, before: string) => named[before] ?? chosen ?? id,
+      (_, before: string) => named[before]?.(id) ?? chosen ?? id,
     );
     return required.length > 0 ? `${path}?${query}` : path;
   };
@@ -68,6 +69,7 @@ async function timeRoute(
     const id = idOf(round);
     const body = bodyOf?.({ id, round, url: server.url });
     const path = paths.get(server)?.(id) ?? '';
+    if (path === '/health') return (await fetch(server.url + path)).text();
     const { status, text } = await (typeof body === 'string'
       ? server.staff.send(method, path, body, { 'content-type': 'text/csv' })
       : server.staff.send(method, path, JSON.stringify(body)));
@@ -86,7 +88,9 @@ async function timeRoutes(servers: Pair<LocalWaybill>, calls: number): Promise<R
   if (forgotten.length > 0) console.log(`Not timed, for want of a body: ${forgotten.join(', ')}`);
   const rows: Row[] = [];
   for (const route of inOrder)
-    rows.push(await timeRoute(servers, route, routes.get(route) ?? [], calls));
+    rows.push(
+      await timeRoute(servers, route, routes.get(route) ?? [], route === republication ? 1 : calls),
+    );
   return rows;
 }
 
