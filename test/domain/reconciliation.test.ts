@@ -113,6 +113,7 @@ describe('a settlement file', () => {
     [fileOf(good, 't,"r,charge,1,EUR,2030-01-25'), /^Line 3: a quote is not closed/],
     [fileOf(`t,${'r'.repeat(201)},charge,1,EUR,2030-01-25`), /more than 200 characters/],
     [fileOf(good, 'r'.repeat(70_000)), /^Line 3: .* longer than 64 KB/],
+    [fileOf(good, ','.repeat(140_000)), /^Line 3: .* longer than 64 KB/],
     [fileOf(good, 'Total,,,-6.00,,'), /^Line 3: the total "-6.00" .* come to -5.00/],
     [fileOf(good, paying('5', 'USD'), 'Total,,,10,,'), /a total needs a currency/],
   ])('is refused with its line and cause (%#)', async (file, message) => {

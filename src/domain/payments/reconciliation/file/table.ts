@@ -53,6 +53,8 @@ export async function readTable(
       ...dialect,
       delimiter: header.delimiter,
       max_record_size: bytesAtOnce,
+      // That size leaves out delimiters, so a row of empty cells could grow without end.
+      ignore_last_delimiters: bytesAtOnce,
       on_record(record, { records, empty_lines }) {
         const line = linesOfRecords + empty_lines + 1;
         const text = record.join(' ');
