@@ -9,7 +9,7 @@ export const oddTexts = [
 ];
 export const oddKeys = ['__proto__', 'constructor', 'toString', 'id', '', '\0', '\ud800', 'a/~b'];
 const oddNumbers = [0, 1, -1, 0.5, 1e-7, 2 ** 31, 2 ** 53 - 1, 2 ** 53, -(2 ** 53), 1e308];
-const otherTypes = [null, true, 1, 'text', [], [[]], {}, { length: 1 }, { toString: 1 }];
+const otherTypes: unknown[] = [null, true, 1, 'text', [], [[]], {}, { length: 1 }, { toString: 1 }];
 
 /** Valid pairs, at the ends of what each format can say. */
 export const farPeriods: Record<string, [string, string][] | undefined> = {
@@ -56,7 +56,7 @@ export function oddValue(schema: Schema, name: string, plain: unknown): fc.Arbit
   return fc.oneof(
     { weight: 4, arbitrary: fc.constantFrom(...edgesOf(schema, name, plain)) },
     { weight: 3, arbitrary: fc.constantFrom(...oddTexts) },
-    { weight: 1, arbitrary: fc.constantFrom<unknown>(...otherTypes) },
+    { weight: 1, arbitrary: fc.constantFrom(...otherTypes) },
   );
 }
 

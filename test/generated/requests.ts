@@ -124,7 +124,10 @@ export function twistedDraft(operation: Operation, known: Knowledge): fc.Arbitra
       .tuple(fc.constantFrom(...names), fc.oneof(encoded, fc.constant(['1', '1'])))
       .map(([name, value]) => ({ ...plain[place], [name]: value }));
     const fields = mostly(twistedFields(schema, known), misspelt);
-    add(2 + names.length, fc.record({ [place]: fields }));
+    add(
+      2 + names.length,
+      fields.map((changed) => ({ [place]: changed })),
+    );
   }
   const schema = bodySchemaOf(operation);
   if (schema) {
