@@ -47,8 +47,9 @@ const onDbos = (programs: string, callers: number, seconds: number): Promise<Res
 
 export async function benchBookings({ seconds, runs }: Settings): Promise<Target[]> {
   const postgres = findPostgres();
-  if (!postgres)
+  if (!postgres) {
     console.log('DBOS is left out: install Postgres, or put its `initdb` on the PATH.');
+  }
   const contenders = (pace: string, callers: number) => ({
     ...(postgres && { [`DBOS, ${pace}`]: () => onDbos(postgres, callers, seconds) }),
     [`Waybill by wallet, ${pace}`]: () => onWaybill('wallet', callers, seconds),
