@@ -87,10 +87,11 @@ async function timeRoutes(servers: Pair<LocalWaybill>, calls: number): Promise<R
   const forgotten = [...routes.keys()].filter((route) => ![...inOrder, rebuild].includes(route));
   if (forgotten.length > 0) console.log(`Not timed, for want of a body: ${forgotten.join(', ')}`);
   const rows: Row[] = [];
-  for (const route of inOrder)
+  for (const route of inOrder) {
     rows.push(
       await timeRoute(servers, route, routes.get(route) ?? [], route === republication ? 1 : calls),
     );
+  }
   return rows;
 }
 
