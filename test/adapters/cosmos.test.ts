@@ -80,6 +80,11 @@ describe('the Cosmos DB adapter', () => {
     });
   });
 
+  it('says how many physical partitions take turns in the feed', async () => {
+    await fill(['a']);
+    expect((await azure.store.feed('events', undefined, 1)).parts).toBe(2);
+  });
+
   it('reads on past an empty page of the feed', async () => {
     await fill(['a']);
     await write(remove('a'));

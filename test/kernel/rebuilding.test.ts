@@ -9,6 +9,7 @@ import {
   type Projection,
 } from '../../src/kernel/index.ts';
 import { allKeys } from '../../src/kernel/support/delete-items.ts';
+import { FeedEnd } from '../../src/kernel/support/feed-end.ts';
 import { service } from '../../src/kernel/testing.ts';
 import { skipAhead, startInstances, times, trace, type Instance } from './instances.ts';
 import { add, ledger, onOpened, open, tally } from './tally.ts';
@@ -125,6 +126,36 @@ describe('a rebuild', () => {
       5 + 10 + added,
       { odd: { streams: 5, total: 15 + 10 * added } },
     ]);
+  });
+
+  it('ends, as a republication does, though the feed is never empty', async () => {
+    const { one, other } = await startWithHistory();
+    let added = 0;
+    const write = async () => {
+      if (++added > 20) throw new Error('The walk does not end.');
+      skipAhead(1);
+      await other.run(add, 't0', { amounts: [2] });
+      clock += 1000;
+    };
+    one.onNext('feed events', precededBy(write), Infinity);
+    await rebuild(one, 10_000);
+    await one.settle();
+    expect((await stateOf(one))?.live.generation).toBe(2);
+    expect((await shown(one)).totals).toEqual({ odd: { streams: 5, total: 15 + 2 * added } });
+
+    const run = { runId: 'run', from: 0, to: 1, eventsPerSecond: 1, cursor: undefined };
+    expect(await one.kernel.reader.system.republish(run)).toEqual({ published: 0 });
+  });
+
+  it('goes on until every part of the feed is past the start of its stretch', async () => {
+    const { one, store } = await startWithHistory();
+    const old = await store.feed('events', undefined, 1000);
+    const end = new FeedEnd();
+    skipAhead(1);
+    await one.run(add, 't0', { amounts: [2] });
+    const past = await store.feed('events', old.cursor, 1000);
+    const pages = [past, old, past, { ...past, remaining: 1 }, past, past];
+    expect(pages.findIndex((page) => end.isReachedWith({ ...page, parts: 2 }))).toBe(5);
   });
 
   it('resumes from its last stretch after a crash', async () => {

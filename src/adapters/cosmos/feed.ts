@@ -33,6 +33,8 @@ export function feedReader(): ReadFeed {
       items: result.map(({ id, partition, body }) => ({ id, partition, body })),
       cursor: continuationToken,
       remaining: writesAfter(page),
+      // The SDK's token lists the physical partitions, which it reads in turn.
+      parts: (JSON.parse(continuationToken) as { Continuation: unknown[] }).Continuation.length,
     };
   };
 }

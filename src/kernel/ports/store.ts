@@ -54,6 +54,8 @@ export interface FeedPage {
   readonly cursor: string;
   /** An estimate of the items that follow. */
   readonly remaining: number;
+  /** How many parts of the feed take turns to give a page. Absent: 1. */
+  readonly parts?: number;
 }
 
 export interface Lag {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bus } from '../ports/bus.ts';
 import type { Store } from '../ports/store.ts';
 import type { Republication, System } from '../slices/tools.ts';
+import { FeedEnd } from '../support/feed-end.ts';
 import { commitsInFeed } from '../writing/commits.ts';
 import { messagesInOrder } from './messages.ts';
 import { eventTopic } from './topology.ts';
@@ -18,14 +19,15 @@ export async function republish(
 ): ReturnType<System['republish']> {
   let cursor = start;
   let published = 0;
+  const end = new FeedEnd();
   for (
-    let page = 0;
-    page < pagesPerStretch && published < eventsPerSecond * secondsPerStretch;
-    page++
+    let pages = 0;
+    end.isNear || (pages < pagesPerStretch && published < eventsPerSecond * secondsPerStretch);
+    pages++
   ) {
-    const { items, cursor: next } = await store.feed('events', cursor, itemsPerPage);
-    if (items.length === 0) return { published };
-    const events = commitsInFeed(items)
+    const page = await store.feed('events', cursor, itemsPerPage);
+    if (page.items.length === 0) return { published };
+    const events = commitsInFeed(page.items)
       .flat()
       .filter(({ occurredAt }) => {
         const time = Date.parse(occurredAt);
@@ -38,7 +40,8 @@ export async function republish(
       await sleep((1000 * some.length) / eventsPerSecond);
     }
     published += events.length;
-    cursor = next;
+    if (end.isReachedWith(page)) return { published };
+    ({ cursor } = page);
   }
   return { published, cursor };
 }

@@ -5,6 +5,7 @@ import type { Catalog } from '../slices/catalog.ts';
 import type { Projection } from '../slices/projection.ts';
 import type { Stretch, Walk } from '../slices/tools.ts';
 import { deleteItems } from '../support/delete-items.ts';
+import { FeedEnd } from '../support/feed-end.ts';
 import { commitsInFeed, type Commit } from '../writing/commits.ts';
 import { leaseMs } from './generation-lease.ts';
 import type { Projector } from './projector.ts';
@@ -63,6 +64,8 @@ export class Rebuilder {
     if (!view) throw new Error(`There is no projection "${walk.view}".`);
     const startedAt = performance.now();
     const elapsedMs = (): number => performance.now() - startedAt;
+    // Once no lease is left to wait out, the deliveries see to whatever is written from now on.
+    const end = leastMs === 0 ? new FeedEnd() : undefined;
     for (let { cursor } = walk, walked = 0; ;) {
       const leftMs = leastMs - elapsedMs();
       const page = await this.#store.feed('events', cursor, walk.batchSize);
@@ -72,7 +75,10 @@ export class Rebuilder {
       await pMap(shares, (share) => handle(view, share), { concurrency });
       ({ cursor } = page);
       walked += page.items.length;
-      if (elapsedMs() > stretchMs) return { walked, remaining: page.remaining, cursor };
+      if (end?.isReachedWith(page)) return { walked, remaining: 0 };
+      if (elapsedMs() > stretchMs && !end?.isNear) {
+        return { walked, remaining: page.remaining, cursor };
+      }
     }
   }
 }
