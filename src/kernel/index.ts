@@ -32,7 +32,7 @@ export { refuse } from './slices/refusal.ts';
 export { retention } from './slices/retention.ts';
 export { port } from './slices/service-port.ts';
 export { sharing } from './slices/sharing.ts';
-export type { Actor, FeedIndex, Note, Reader } from './slices/tools.ts';
+export type { Actor, FeedIndex, Note, Reader, Selection } from './slices/tools.ts';
 export { upload } from './slices/upload.ts';
 export { digest } from './support/digest.ts';
 export { classifications, PermanentError, UnavailableError } from './support/errors.ts';

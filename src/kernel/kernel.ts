@@ -22,7 +22,6 @@ import type { Catalog, Consumer } from './slices/catalog.ts';
 import type { Command, Outcome, Verdict } from './slices/command.ts';
 import type { Trace } from './slices/events.ts';
 import { streamName } from './slices/ids.ts';
-import type { Processor } from './slices/processor.ts';
 import type { Provision } from './slices/service-port.ts';
 import type { Actor, Position, Reader } from './slices/tools.ts';
 import { markOutages } from './support/outages.ts';
@@ -75,7 +74,7 @@ export class Kernel {
   readonly #actors: ActorDependencies;
   readonly #consumers: Consumers;
   readonly #deliveries: Deliveries;
-  readonly #beforeAnswer: readonly Processor[];
+  readonly #beforeAnswer: readonly Consumer[];
   readonly #stopping = new AbortController();
 
   constructor(given: KernelOptions) {
@@ -118,12 +117,10 @@ export class Kernel {
       hold: (letter) => given.parking.hold(letter, this.#keeperOf(letter)),
       complete: (letter) => given.parking.complete(letter, this.#keeperOf(letter)),
     });
-    this.#beforeAnswer = [...catalog.consumers.values()].filter(
-      (consumer): consumer is Processor => consumer.kind === 'processor' && consumer.beforeAnswer,
-    );
+    this.#beforeAnswer = [...catalog.consumers.values()].filter(({ beforeAnswer }) => beforeAnswer);
   }
 
-  /** Runs a person's command, and then the processors that its answer must wait for. */
+  /** Runs a person's command, and then the consumers that its answer must wait for. */
   async execute(request: CommandRequest): Promise<Outcome> {
     const { outcome, events } = await this.#actors.commands.execute(request);
     const { aggregate } = request.command;
@@ -131,13 +128,13 @@ export class Kernel {
     const answer = ({ version, refusal, answer }: Verdict): void => {
       answered = { ...outcome, version, refusal, answer };
     };
-    for (const processor of this.#beforeAnswer) {
-      if (processor.source.category !== aggregate.category || outcome.refusal) continue;
+    for (const consumer of this.#beforeAnswer) {
+      if (consumer.source.category !== aggregate.category || outcome.refusal) continue;
       // The first attempt may have crashed between its commit and this.
       const commit = outcome.replayed
         ? (await lastCommits(this.#options.store, aggregate, request.id, 1, outcome.version)).flat()
         : events;
-      for (const event of commit) await this.#consumers.process(processor, event, { answer });
+      for (const event of commit) await this.#consumers.consume(consumer, event, { answer });
     }
     return answered;
   }

@@ -84,7 +84,7 @@ describe('the view of bookings', () => {
     return { id: 'booking-1', version: events.length, state };
   };
 
-  it.each([requested, paying, paying.and(compensation(true))])(
+  it.each([requested, paying.and(compensation(true))])(
     'lists a booking that is $state.status for its owner, and tracks it as open for staff',
     (booking) => {
       booking.whenProjected(bookings).thenRows(rowOf(booking));

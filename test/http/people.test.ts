@@ -112,6 +112,10 @@ describe("a person's data", () => {
     expect(await exportOf(system.staff, sub)).toEqual({ ...own, exportedAt: expect.any(String) });
     expectProblem(await system.customer.get(`${pathOf(sub)}/export`), 404);
     expectProblem(await system.customer.post(`${pathOf(sub)}/erasure`, {}), 404);
+    expectProblem(
+      await system.customer.post(`${pathOf(sub)}/erasure`, {}, { 'if-match': '"7"' }),
+      404,
+    );
     expectProblem(await person.get(`${pathOf(sub)}/erasure`), 404);
   });
 

@@ -94,6 +94,20 @@ describe('a handler with a view as its input', () => {
   });
 });
 
+describe('a projection that runs before the answer', () => {
+  it('shows a command at once, with no token and no delivery', async () => {
+    const eager = { ...ledger, name: 'eager', beforeAnswer: true as const };
+    const { one } = startWith(eager);
+    await one.run(open, 't', {});
+    await one.run(add, 't', { amounts: [1, 2] });
+    const { totals } = one.kernel.reader;
+    expect([
+      (await totals(eager, ['all'])).get('odd'),
+      (await totals(ledger, ['all'])).size,
+    ]).toEqual([{ streams: 1, total: 3 }, 0]);
+  });
+});
+
 describe('a processor that runs before the answer', () => {
   it('can give the answer, and gives a repeat the same', async () => {
     const welcoming = processor('welcoming', {

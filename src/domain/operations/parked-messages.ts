@@ -68,6 +68,7 @@ function sharesOf({ status, subject, fault, runs }: Letter): [string, Counts][] 
 export const parkedMessages = projection('parked-messages', {
   version: 2,
   source: deadLetter,
+  beforeAnswer: true,
   partitions: ({ aggregateId }) => [shardOf(aggregateId)],
   initial: deadLetter.initial,
   evolve: life,

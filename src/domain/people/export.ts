@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { isOwner, person, query, refuse, sub } from '../../kernel/index.ts';
+import {
+  isFilled,
+  isOwner,
+  person,
+  query,
+  refuse,
+  sub,
+  UnavailableError,
+} from '../../kernel/index.ts';
 
 export const exportPerson = query('exportPerson', {
   route: 'GET people/{sub}/export',
@@ -12,6 +20,10 @@ export const exportPerson = query('exportPerson', {
   live: false,
   async show({ sub }, tools) {
     if (!isOwner({ owner: sub }, tools.caller)) return refuse('not_found');
+    for (const view of tools.system.catalog.projections.values()) {
+      if (!(await isFilled(tools, view)))
+        throw new UnavailableError(`"${view.name}" is still filling.`);
+    }
     const asPerson = { ...tools, caller: person(sub, false) };
     const sections: Record<string, unknown[]> = {};
     for (const section of tools.system.catalog.dossiers.values()) {

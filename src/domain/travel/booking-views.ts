@@ -10,7 +10,9 @@ import {
   shardOf,
   shards,
   sortable,
+  type Page,
   type Reader,
+  type Selection,
 } from '../../kernel/index.ts';
 import { money } from '../shared/money.ts';
 import { text } from '../shared/text.ts';
@@ -79,13 +81,23 @@ async function show(
 const isTracked = (state: Booking, partition: string): boolean =>
   shards.includes(partition) && !isSettled(state);
 
+// The steps on the way to an outcome last a moment, and are not worth a write to two partitions.
+const { BookingRequested, BookingConfirmed, CompensationStarted, BookingFailed, BookingCancelled } =
+  progress;
+
 /** Each booking is listed for its readers, and in a shard for staff, where open ones are tracked. */
 export const bookings = projection('bookings', {
   source: booking,
   forEachReader: true,
   partitions: ({ aggregateId }) => [shardOf(aggregateId)],
   initial: booking.initial,
-  evolve: progress,
+  evolve: {
+    BookingRequested,
+    BookingConfirmed,
+    CompensationStarted,
+    BookingFailed,
+    BookingCancelled,
+  },
   rows(state, { id, version, partition }): Record<string, Row> {
     const key = `${sortable(Date.parse(state.requestedAt))}.${id}`;
     const row = { id, version, state };
@@ -94,6 +106,13 @@ export const bookings = projection('bookings', {
   totals: (state, { partition }): Record<string, Record<string, number>> =>
     isTracked(state, partition) ? { open: { count: 1 } } : {},
 });
+
+/** The view does not follow an unsettled booking step by step, so its stream is read. */
+export async function listRows({ list, read }: Reader, selection: Selection): Promise<Page<Row>> {
+  const { items, next } = await list(bookings, selection);
+  const rows = items.map(async (row) => (isSettled(row.state) ? row : read(booking, row.id)));
+  return { items: await Promise.all(rows), next };
+}
 
 export const getBooking = booking.query('getBooking', {
   route: 'GET bookings/{id}',
@@ -126,7 +145,7 @@ export const listBookings = query('listBookings', {
   async show(page, tools) {
     const partitions = partitionsFor(tools.caller);
     const selection = { ...page, partitions, prefix: 'all.', descending: true };
-    const { items, next } = await tools.list(bookings, selection);
+    const { items, next } = await listRows(tools, selection);
     return { items: await Promise.all(items.map((row) => show(row, tools))), next };
   },
 });
@@ -138,9 +157,9 @@ export async function countOpenBookings({ totals }: Reader): Promise<number> {
 }
 
 /** The oldest bookings, up to 200, that were requested before a time and have not settled. */
-export async function openBookingsBefore({ list }: Reader, time: number): Promise<Row[]> {
+export async function openBookingsBefore(tools: Reader, time: number): Promise<Row[]> {
   const selection = { partitions: shards, prefix: 'open.', before: sortable(time), limit: 200 };
-  return (await list(bookings, selection)).items;
+  return (await listRows(tools, selection)).items;
 }
 
 /** A booking that is open for longer than this needs someone's attention. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pageOf, paging, query, refuse, shards, sortable } from '../../kernel/index.ts';
 import { money } from '../shared/money.ts';
 import { text } from '../shared/text.ts';
-import { bookings, stuckAfterMs } from './booking-views.ts';
+import { listRows, stuckAfterMs } from './booking-views.ts';
 import { booking, isSettled, status } from './booking.ts';
 import { compensation } from './settlement.ts';
 
@@ -28,10 +28,10 @@ export const listStuckBookings = query('listStuckBookings', {
       total: money,
     }),
   ),
-  async show({ olderThanSeconds, ...page }, { list, now }) {
-    const before = sortable(now - olderThanSeconds * 1000 + 1);
+  async show({ olderThanSeconds, ...page }, tools) {
+    const before = sortable(tools.now - olderThanSeconds * 1000 + 1);
     const selection = { ...page, partitions: shards, prefix: 'open.', before };
-    const { items: rows, next } = await list(bookings, selection);
+    const { items: rows, next } = await listRows(tools, selection);
     const items = rows.map(({ id, version, state }) => {
       const { status, userId, requestedAt, totalAmount: amount, currency } = state;
       return { id, version, status, userId, requestedAt, total: { amount, currency } };

@@ -27,6 +27,9 @@ interface Dependencies extends ActorDependencies {
 interface Circumstances {
   /** Services that exist only within this invocation. */
   readonly provisions?: readonly Provision[];
+  /** Of the span that it is consumed in. */
+  readonly traceparent?: string;
+  readonly isHead?: boolean;
   readonly cursor?: string;
   readonly answer?: ProcessorTools['answer'];
 }
@@ -48,17 +51,27 @@ export class Consumers {
     if (!event) return;
     const name = `${consumer.name} ${event.type}`;
     await traced(name, SpanKind.CONSUMER, event.metadata.traceparent, (traceparent) =>
-      consumer.kind === 'processor'
-        ? this.process(
-            consumer,
-            { ...event, metadata: { ...event.metadata, traceparent } },
-            { provisions, cursor: typeof cursor === 'string' ? keyIn(cursor) : undefined },
-          )
-        : this.#with.projector.deliver(consumer, event, head === event.version),
+      this.consume(consumer, event, {
+        provisions,
+        traceparent,
+        isHead: head === event.version,
+        cursor: typeof cursor === 'string' ? keyIn(cursor) : undefined,
+      }),
     );
   }
 
-  async process(
+  consume(consumer: Consumer, event: Recorded, circumstances: Circumstances): Promise<void> {
+    const { isHead = false, traceparent = event.metadata.traceparent } = circumstances;
+    return consumer.kind === 'projection'
+      ? this.#with.projector.deliver(consumer, event, isHead)
+      : this.#process(
+          consumer,
+          { ...event, metadata: { ...event.metadata, traceparent } },
+          circumstances,
+        );
+  }
+
+  async #process(
     processor: Processor,
     event: Recorded,
     { provisions = [], cursor, answer = () => undefined }: Circumstances,

@@ -46,6 +46,8 @@ interface ProjectionSpec<
   partitions?(event: RecordedEvent<Events, NoInfer<Handled>>): readonly string[];
   /** Also shows a stream in the `readerPartition` of each person, for as long as its ACL names them. */
   readonly forEachReader?: true;
+  /** Also catches up before an HTTP command is answered, so that even a caller with no token sees it. */
+  readonly beforeAnswer?: true;
   /** Each stream is folded on its own, from this state. */
   readonly initial: State;
   readonly evolve: { readonly [Type in Handled]: Evolve<Events, NoInfer<State>>[Type & string] };
@@ -61,6 +63,7 @@ export interface Projection<Row = unknown> extends Contribution<unknown, Row, Re
   /** The types that it is sent: its cases, and changes of access if it follows them. */
   readonly types: ReadonlySet<string>;
   readonly initial: unknown;
+  readonly beforeAnswer?: true;
   partitions(event: Recorded): readonly string[];
   evolve(state: unknown, event: Recorded): unknown;
 }

@@ -41,11 +41,17 @@ export function decide(
   facts: unknown,
   last: NewEvent | undefined,
 ): Decision {
-  const { command, id, input, caller, now } = request;
   const { version, state } = stream;
-  const decided =
-    admit(request, stream) ??
-    command.decide(state, input, { id, now, caller, version, acl: stream.acl, facts, last });
+  const { command, id, input, caller, now, expectedVersion = version } = request;
+  const barred = admit(request, stream);
+  if (barred) return refused(request, stream, barred);
+  const circumstances = { id, now, caller, version, acl: stream.acl, facts, last };
+  const decided = command.decide(state, input, circumstances);
+  // A stale version would tell that there is a stream, which a slice's own 404 may be hiding.
+  const isHidden = decided instanceof Refusal && decided.code === 'not_found';
+  if (expectedVersion !== version && !isHidden) {
+    return refused(request, stream, kernelRefusal('version_mismatch'));
+  }
   if (decided instanceof Refusal) return refused(request, stream, decided);
 
   const acl = stream.acl ?? {
@@ -60,18 +66,16 @@ export function decide(
 }
 
 function admit(request: CommandRequest, stream: Stream): Refusal | undefined {
-  const { command, caller, expectedVersion } = request;
+  const { command, caller } = request;
   if (request.isShed) return kernelRefusal('overloaded');
   if (stream.acl && command.creates === 'always') return kernelRefusal('id_taken');
   const isNew = !stream.acl && command.creates;
   if (!isNew && !isVisible(stream.acl, caller, command.access)) return kernelRefusal('not_found');
-  if (!isNew && command.access === 'owner' && !isOwner(stream.acl, caller))
-    return kernelRefusal('forbidden');
+  const mayChange = isNew || command.access !== 'owner' || isOwner(stream.acl, caller);
+  if (!mayChange) return kernelRefusal('forbidden');
   if (stream.isClosed) return kernelRefusal('closed');
-  if (request.isTaken)
-    return new Refusal('value_taken', `This ${command.unique?.field ?? ''} is taken.`);
-  const isStale = expectedVersion !== undefined && expectedVersion !== stream.version;
-  return isStale ? kernelRefusal('version_mismatch') : undefined;
+  const taken = request.isTaken && command.unique?.field;
+  return taken ? new Refusal('value_taken', `This ${taken} is taken.`) : undefined;
 }
 
 /**
