@@ -38,8 +38,14 @@ export function commands({ client, history }: Model) {
   }
 }
 
-/** Reading one resource shows every command on it that had been acknowledged. */
+/** Reading one resource shows every command on it that had been acknowledged. A list does with a token. */
 export function freshness({ client }: Model) {
+  for (const { streamId, answer } of client.readBacks) {
+    ok(
+      answer.text.includes(`"${streamId}"`),
+      `${answer.route} lacks ${streamId}, despite its token`,
+    );
+  }
   const acknowledged = client.sent
     // A payment has its booking's id.
     .filter(({ route }) => !route.includes(' payments/'))

@@ -2,7 +2,10 @@ import type { Metadata, Recorded } from '../../../src/kernel/slices/events.ts';
 import type { MemoryStore } from '../world/memory-store.ts';
 
 /** A check names the fields that it reads. */
-export type Fact<Data = Record<string, unknown>> = Recorded<string, Data>;
+export type Fact<Data = Record<string, unknown>> = Recorded<string, Data> & {
+  /** In the order of all the store's writes. */
+  readonly place: number;
+};
 
 interface StoredCommit {
   readonly version: number;
@@ -24,22 +27,16 @@ export function historyOf(store: MemoryStore) {
   let read = 0;
 
   function catchUp() {
-    for (const { item } of store.logs.events.slice(read)) {
-      if (!item.id.startsWith('commit.')) continue;
+    for (const [place, { item }] of store.logs.events.entries()) {
+      if (place < read || !item.id.startsWith('commit.')) continue;
       const [category = '', aggregateId = ''] = item.partition.split(':');
       const { version, events, occurredAt, metadata }: StoredCommit = JSON.parse(item.body);
-      const commit = events.map(({ id, type, data }, index) => {
-        return {
-          id,
-          type,
-          data,
-          category,
-          aggregateId,
-          version: version + index,
-          occurredAt,
-          metadata,
-        };
-      });
+      const shared = { category, aggregateId, occurredAt, metadata, place };
+      const commit = events.map((event, index) => ({
+        ...event,
+        ...shared,
+        version: version + index,
+      }));
       append(streams, item.partition, commit);
       for (const fact of commit) append(byType, fact.type, [fact]);
       const { actor, correlationId, causationId } = metadata;

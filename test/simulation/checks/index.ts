@@ -1,4 +1,5 @@
 import { commands, freshness, publication } from './commands.ts';
+import { effects } from './effects.ts';
 import { errors } from './errors.ts';
 import type { Model } from './model.ts';
 import { cards, wallets } from './money.ts';
@@ -14,6 +15,7 @@ export const checks = {
   freshness,
   publication,
   settlement,
+  effects,
   stock,
   seats,
   wallets,

@@ -12,7 +12,8 @@ const secretsIn = (text: string) =>
 
 /** What each person owns: their command made the stream, or staff's did for them. */
 function ownedIn({ client, done }: Model) {
-  return done(...new Set(client.sent.flatMap(({ owner, stores }) => (owner ? stores : []))));
+  const types = new Set(client.sent.map(({ stores }) => stores));
+  return done(...types).filter(({ owner }) => owner);
 }
 
 /** No customer was shown another's things or changed them, unless they had been shared. */

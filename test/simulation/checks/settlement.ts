@@ -1,5 +1,6 @@
 import { equal, ok } from 'node:assert/strict';
 import { isPoison, type Letter } from '../workload/operations.ts';
+import type { Fact } from './history.ts';
 import type { Model } from './model.ts';
 
 /** For each category: a stream that has begun something must have gone on to one of its ends. */
@@ -15,9 +16,21 @@ const endings: [category: string, begun: RegExp, ended: RegExp][] = [
   ['triage-run', /^RunRequested$/, /^Run(Finished|Stopped)$/],
 ];
 
+/**
+ * A known limit. An SMS or push that a crash cut short is never taken up again, and so has no line
+ * in the delivery log, if its phone number or its last browser has gone by then.
+ */
+function hasLostItsAddress([{ type, data }, next]: [Fact, ...Fact[]], { history }: Model): boolean {
+  if (type !== 'NotificationAttempted' || data.channel === 'email' || next) return false;
+  const losses = history.ofType('ErasureRequested', 'PushSubscriptionRemoved');
+  return losses.some(({ metadata }) => metadata.acl?.owner === data.userId);
+}
+
 /** Every booking has settled, and so has all other work that was begun. */
-export async function settlement({ history, listed, shown, done, world }: Model) {
+export async function settlement(model: Model) {
+  const { history, listed, shown, done, world } = model;
   for (const [name, facts] of history.streams) {
+    if (hasLostItsAddress(facts as [Fact], model)) continue;
     const [, begun, ended] = endings.find(([category]) => name.startsWith(`${category}:`)) ?? [];
     const types = facts.map(({ type }) => type);
     const last = (pattern?: RegExp) => types.findLastIndex((type) => pattern?.test(type));

@@ -45,6 +45,7 @@ export const isSuccess = ({ status }: Exchange) => status < 300;
 export class Client {
   readonly sent: Sent[] = [];
   readonly exchanges: Exchange[] = [];
+  readonly readBacks: { streamId: string; answer: Exchange }[] = [];
   /** Repeats that nobody waits for. */
   readonly stragglers: Promise<unknown>[] = [];
   readonly #world: World;
@@ -88,6 +89,16 @@ export class Client {
   async read<Body>(path: string, by = staff): Promise<Body | undefined> {
     const answer = await this.exchange(by, `GET ${path}`);
     return answer && isSuccess(answer) ? JSON.parse(answer.text) : undefined;
+  }
+
+  /** Reads a list with the Consistency-Token of the command that made a stream. */
+  async readBack(path: string, by: string, streamId: string): Promise<void> {
+    const made = this.exchanges.findLast(({ headers }) =>
+      headers.location?.endsWith(`/${streamId}`),
+    );
+    const headers = { 'consistency-token': made?.headers['consistency-token'] };
+    const answer = await this.exchange(by, `GET ${path}?limit=200`, headers);
+    if (answer && isSuccess(answer)) this.readBacks.push({ streamId, answer });
   }
 
   async #attempt(sent: Sent, hasKey: boolean): Promise<Exchange | undefined> {

@@ -53,7 +53,7 @@ async function register(
 }
 
 function raceForOneEmail(users: Users) {
-  const [{ id }, mailbox] = [anEvent(users), users.random.between(1, 6)];
+  const [{ id }, mailbox] = [anEvent(users), users.random.between(1, 12)];
   return Promise.all([register(users, id, mailbox), register(users, id, mailbox)]);
 }
 

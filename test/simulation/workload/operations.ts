@@ -4,10 +4,15 @@ import type { Action, Users } from './users.ts';
 export interface Letter {
   readonly id: string;
   readonly messageType?: string;
+  readonly consumer: string;
+  readonly classification: string;
 }
 
 /** A message that is neither an event nor a command. No other deserves to stay parked. */
 export const isPoison = ({ messageType }: Omit<Letter, 'id'>) => messageType === undefined;
+
+export const isRefusedMail = ({ consumer, classification }: Omit<Letter, 'id'>) =>
+  consumer === 'retry-notifications' && classification === 'businessRefusal';
 
 export function rebuild(
   { client, random }: Users,
@@ -54,6 +59,13 @@ export function replay({ client }: Users, { id }: Letter) {
   return client.command({ route: `POST ops/dead-letters/${id}/replay`, stores: 'MessageReplayed' });
 }
 
+export function discard({ client }: Users, { id }: Letter) {
+  return client.command({
+    route: `POST ops/dead-letters/${id}/discard`,
+    stores: 'MessageDiscarded',
+  });
+}
+
 /** Another system sends nonsense, and staff then see to whatever is parked. */
 async function triage(users: Users) {
   const { client, random, world } = users;
@@ -64,13 +76,7 @@ async function triage(users: Users) {
   const letter = random.recent(letters);
   if (!letter) return;
   const action = isPoison(letter) && random.chance(0.5) ? 'discard' : 'replay';
-  if (random.chance(0.5)) {
-    const route = `POST ops/dead-letters/${letter.id}/discard`;
-    await (action === 'replay'
-      ? replay(users, letter)
-      : client.command({ route, stores: 'MessageDiscarded' }));
-    return;
-  }
+  if (random.chance(0.5)) return void (await { replay, discard }[action](users, letter));
   const ids = (action === 'replay' ? letters : letters.filter(isPoison)).map(({ id }) => id);
   const route = 'POST ops/dead-letter-runs';
   const run = await client.command({

@@ -3,7 +3,16 @@ import { customers } from '../world/issuer.ts';
 import { days, hours, minutes, seconds } from '../world/stage.ts';
 import { accountActions, deposit, openWallet } from './accounts.ts';
 import { createEvent, eventActions } from './events.ts';
-import { isPoison, operationActions, parked, rebuild, replay, resume } from './operations.ts';
+import {
+  discard,
+  isPoison,
+  isRefusedMail,
+  operationActions,
+  parked,
+  rebuild,
+  replay,
+  resume,
+} from './operations.ts';
 import { paymentActions, reconcile } from './payments.ts';
 import { peopleActions } from './people.ts';
 import { listOffer, travelActions } from './travel.ts';
@@ -57,11 +66,13 @@ export async function storm(users: Users): Promise<void> {
   await Promise.all(client.stragglers);
 }
 
-async function replayParked(users: Users): Promise<void> {
-  for (const letter of await parked(users)) if (!isPoison(letter)) await replay(users, letter);
+async function clearParked(users: Users): Promise<void> {
+  for (const letter of await parked(users)) {
+    if (!isPoison(letter)) await (isRefusedMail(letter) ? discard : replay)(users, letter);
+  }
 }
 
-/** Gives the system time, and what staff would do: resume, replay what stays parked, reconcile. */
+/** Gives the system time, and what staff would do: resume, see to what is parked, reconcile. */
 export async function recover(users: Users): Promise<void> {
   const { stage, timers, store, gateway } = users.world;
   const { scheduler } = stage;
@@ -73,11 +84,14 @@ export async function recover(users: Users): Promise<void> {
     history.catchUp();
     if (count('BookingRequested') <= count('BookingConfirmed', 'BookingFailed')) break;
     await scheduler.sleep(minutes);
-    if (minute % 15 === 0) await replayParked(users);
+    if (minute % 15 === 0) await clearParked(users);
   }
   timers.stop();
-  await scheduler.rest(horizonMs);
-  await replayParked(users);
+  // A replay may bring out a refusal, which is parked in its turn.
+  for (let round = 0; round < 2; round++) {
+    await scheduler.rest(horizonMs);
+    await clearParked(users);
+  }
   await scheduler.rest(horizonMs);
   if (gateway.books.some(({ isDouble }) => isDouble)) await reconcile(users);
   // What a crash left behind is swept after an hour.

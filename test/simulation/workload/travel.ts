@@ -71,7 +71,9 @@ async function book(users: Users) {
     owner,
     headers: random.chance(0.3) ? { prefer: 'wait=1' } : {},
   });
-  if (id) users.bookings.push({ id, owner, path: `bookings/${id}` });
+  if (!id) return;
+  users.bookings.push({ id, owner, path: `bookings/${id}` });
+  if (random.chance(0.2)) await client.readBack('bookings', owner, id);
 }
 
 /** Looks at a few bookings, and settles for the last if none is confirmed. */

@@ -8,7 +8,8 @@ export function couriersOn({ faults, random }: Stage, network: Network): Courier
     isBusy: () => false,
     send: () =>
       network.carry(async (): Promise<Handover> => {
-        if (faults.strikes('courier: refused')) {
+        if (faults.strikes('courier: refused')) return { status: 'refused', cause: '552' };
+        if (faults.strikes('courier: address gone')) {
           return { status: 'failed', cause: '550', isGone: true };
         }
         const isUnavailable = faults.strikes('courier: unavailable');
