@@ -20,6 +20,7 @@ import { atLeast, type Target } from '../targets.ts';
 import { withApp } from './app.ts';
 
 const addedMs = 5;
+/** As the outbox trigger is set to poll. */
 const pollMs = 100;
 const patienceMs = 120_000;
 
@@ -94,7 +95,7 @@ async function onCosmos(callers: number, seconds: number) {
   const cosmos = await startSlowCosmos();
   const local = openDatabase(':memory:', topology);
   const { bus, taskHub } = local;
-  const ranges = physicalRanges.map((_, index) => cosmosSource(cosmos.database, index));
+  const ranges = physicalRanges.map((_, index) => cosmosSource(cosmos.database, index, pollMs));
   const feed: FeedSource = {
     follow: async (...job) => void (await Promise.all(ranges.map((each) => each.follow(...job)))),
   };

@@ -4,10 +4,8 @@ import { feedReader } from '../../src/adapters/cosmos/feed.ts';
 import type { FeedSource } from '../../src/adapters/sqlite/sources.ts';
 import { physicalRanges } from '../stand-ins/cosmos/container.ts';
 
-const pollDelayMs = 20;
-
 /** What the Cosmos DB trigger does on an instance that holds the lease of one physical range. */
-export function cosmosSource(database: Database, rangeIndex: number): FeedSource {
+export function cosmosSource(database: Database, rangeIndex: number, pollDelayMs = 20): FeedSource {
   return {
     async follow({ container, lease, maxItems, signal }, handle) {
       const { id: range, minInclusive, maxExclusive } = physicalRanges[rangeIndex] ?? {};

@@ -27,6 +27,13 @@ describe('a cold read', () => {
     }
   });
 
+  it('takes no more after a burst, which saves a snapshot only now and then', async () => {
+    const { one, fresh } = await startWithTally();
+    await addOnes(one, 1203);
+    expect(one.takeCalls().filter((call) => call === 'write snapshots')).toHaveLength(3);
+    expect(await read(fresh())).toMatchObject({ total: 1203, calls: tailAndSnapshot });
+  });
+
   it('counts no event twice when commits hold several', async () => {
     const { one, fresh } = await startWithTally();
     for (let commits = 1; commits <= 70; commits++) {

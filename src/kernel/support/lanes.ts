@@ -38,6 +38,11 @@ export class Lanes<Job, Result> {
     });
   }
 
+  /** Whether jobs are queued behind the batch that is being written. */
+  isBusy(partition: string): boolean {
+    return !!this.#lanes.get(partition)?.length;
+  }
+
   async #drain(partition: string, lane: Waiting<Job, Result>[]): Promise<void> {
     this.#lanes.set(partition, lane);
     for (let first = lane.shift(); first; first = lane.shift()) {

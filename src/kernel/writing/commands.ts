@@ -101,7 +101,7 @@ export class Commands {
 
       if (plan.writes.length > 0) {
         if (await storePlan(this.#with, name, stream.version, plan)) {
-          streams.advanced(of, stream, plan.after);
+          streams.advanced(of, stream, plan.after, this.#lanes.isBusy(name));
           return this.#answer(name, plan, receipts);
         }
         await giveWay(conflicts);

@@ -6,11 +6,15 @@ import { streamName } from '../slices/ids.ts';
 import { messageOf } from '../support/errors.ts';
 
 export const eventsPerSnapshot = 50;
+/** A busy stream's snapshot would be out of date before it was written. */
+const eventsPerBusySnapshot = 500;
 
 /** A snapshot that is missing, stale or unreadable costs only time, so nothing here fails. */
 export class Snapshots {
   readonly #store: Store;
   readonly #log: Logger;
+  /** States whose snapshot was put off, until their stream is quiet. */
+  readonly #owed = new WeakSet<Stream>();
 
   constructor(store: Store, log: Logger) {
     this.#store = store;
@@ -29,6 +33,14 @@ export class Snapshots {
       this.#warn(of, id, error);
       return undefined;
     }
+  }
+
+  saveIfDue(of: Aggregate, before: Stream, after: Stream, isBusy: boolean): void {
+    const passes = (period: number): boolean =>
+      Math.floor(after.version / period) > Math.floor(before.version / period);
+    if (!passes(eventsPerSnapshot) && !this.#owed.has(before)) return;
+    if (isBusy && !passes(eventsPerBusySnapshot)) this.#owed.add(after);
+    else this.save(of, after);
   }
 
   /** Keyed by shape, so that old and new code running side by side do not undo each other's. */

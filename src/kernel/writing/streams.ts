@@ -83,11 +83,10 @@ export class Streams {
     return this.#keep(of, stream);
   }
 
-  /** Takes note of a write of our own. */
-  advanced(of: Aggregate, before: Stream, after: Stream): void {
+  /** Takes note of a write of our own. `isBusy`: another is about to follow. */
+  advanced(of: Aggregate, before: Stream, after: Stream, isBusy: boolean): void {
     this.#keep(of, after);
-    const period = ({ version }: Stream): number => Math.floor(version / eventsPerSnapshot);
-    if (period(after) > period(before)) this.#snapshots.save(of, after);
+    this.#snapshots.saveIfDue(of, before, after, isBusy);
   }
 
   /** Wakes at once on this instance's writes, and polls for those of others. */
