@@ -2,7 +2,7 @@ import { app } from '@azure/functions';
 import { guarded } from '../adapters/gateway/guarded-gateway.ts';
 import { httpWebhooks } from '../adapters/webhooks.ts';
 import { catalog } from '../domain/index.ts';
-import * as parking from '../domain/operations/parking.ts';
+import * as parking from '../domain/operations/dead-letters/parking.ts';
 import { gateway, type Gateway } from '../domain/payments/gateway.ts';
 import { webhooks } from '../domain/travel/suppliers/webhooks.ts';
 import type { Issuer } from '../http/tokens.ts';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { app } from '@azure/functions';
-import { indexHistory } from '../domain/operations/history-index.ts';
+import { indexHistory } from '../domain/operations/history/history-index.ts';
 import * as df from 'durable-functions';
-import { fillOutdatedViews } from '../domain/operations/rebuilds.ts';
-import { sweepBookings } from '../domain/travel/sweep.ts';
+import { fillOutdatedViews } from '../domain/operations/projections/rebuilds.ts';
+import { sweepBookings } from '../domain/travel/recovery/sweep.ts';
 import type { Actor } from '../kernel/index.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { about } from '../kernel/ports/logger.ts';

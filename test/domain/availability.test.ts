@@ -4,9 +4,9 @@ import {
   reportOversubscription,
   setAvailability,
   spreadAvailability,
-} from '../../src/domain/travel/availability.ts';
+} from '../../src/domain/travel/offers/availability.ts';
 import { applyAvailability } from '../../src/domain/travel/inventory.ts';
-import { listOffer, offer } from '../../src/domain/travel/offer.ts';
+import { listOffer, offer } from '../../src/domain/travel/offers/offer.ts';
 import { given } from '../../src/kernel/testing.ts';
 import {
   allocated,

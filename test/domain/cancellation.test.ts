@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { refundCancellation } from '../../src/domain/payments/refunding.ts';
+import { refundCancellation } from '../../src/domain/payments/refunds/refunding.ts';
 import { cancelBooking, undoCancelled } from '../../src/domain/travel/cancellation.ts';
 import { release } from '../../src/domain/travel/inventory.ts';
-import type { Listing } from '../../src/domain/travel/offer.ts';
+import type { Listing } from '../../src/domain/travel/offers/offer.ts';
 import { requestBooking } from '../../src/domain/travel/request-booking.ts';
 import {
   bookingOf,

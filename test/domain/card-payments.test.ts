@@ -8,7 +8,7 @@ import {
 } from '../../src/domain/payments/charging.ts';
 import { nextLookUpAt, outcomeOf } from '../../src/domain/payments/gateway-attempt.ts';
 import { gateway, type LookUpOutcome } from '../../src/domain/payments/gateway.ts';
-import { attemptRefund, settleRefund } from '../../src/domain/payments/refunding.ts';
+import { attemptRefund, settleRefund } from '../../src/domain/payments/refunds/refunding.ts';
 import {
   at,
   attempted,

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/domain/index.ts';
-import { setAvailability } from '../../src/domain/travel/availability.ts';
+import { setAvailability } from '../../src/domain/travel/offers/availability.ts';
 import { closeMonths } from '../../src/domain/travel/closed-months.ts';
 import { allocate, inventory, release } from '../../src/domain/travel/inventory.ts';
-import { listOffer } from '../../src/domain/travel/offer.ts';
+import { listOffer } from '../../src/domain/travel/offers/offer.ts';
 import { outboxLeases } from '../../src/kernel/ports/store.ts';
 import { skipAhead, startInstances, trace } from '../kernel/instances.ts';
 import { listing, asStaff } from './fixtures.ts';

@@ -1,6 +1,6 @@
 import { assert, describe, expect, it } from 'vitest';
-import { diariesFor, diary } from '../../src/domain/event-management/diary.ts';
-import { engagement } from '../../src/domain/event-management/engagement.ts';
+import { diariesFor, diary } from '../../src/domain/event-management/sessions-and-shifts/diary.ts';
+import { engagement } from '../../src/domain/event-management/sessions-and-shifts/engagement.ts';
 import { eventManagement } from '../../src/domain/event-management/index.ts';
 import {
   cancelEvent,
@@ -11,10 +11,13 @@ import {
   cancelEngagement,
   moveEngagement,
   scheduleSession,
-} from '../../src/domain/event-management/planning.ts';
+} from '../../src/domain/event-management/sessions-and-shifts/planning.ts';
 import { orgEvent, registration } from '../../src/domain/event-management/published.ts';
-import { cancelRegistration, register } from '../../src/domain/event-management/registering.ts';
-import { listRegistrations } from '../../src/domain/event-management/registration-views.ts';
+import {
+  cancelRegistration,
+  register,
+} from '../../src/domain/event-management/registrations/registering.ts';
+import { listRegistrations } from '../../src/domain/event-management/registrations/registration-views.ts';
 import { catalogOf } from '../../src/kernel/index.ts';
 import { person } from '../../src/kernel/testing.ts';
 import {

@@ -2,7 +2,7 @@ import { account } from '../../src/domain/accounts/account.ts';
 import { payment } from '../../src/domain/payments/payment.ts';
 import { booking, type Item } from '../../src/domain/travel/booking.ts';
 import { inventory } from '../../src/domain/travel/inventory.ts';
-import { offer, type Listing } from '../../src/domain/travel/offer.ts';
+import { offer, type Listing } from '../../src/domain/travel/offers/offer.ts';
 import { given, person, service } from '../../src/kernel/testing.ts';
 
 export const at = Date.parse('2027-01-10T12:00:00Z');

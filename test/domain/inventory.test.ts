@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { holdsFor } from '../../src/domain/travel/holds.ts';
 import { allocate, release } from '../../src/domain/travel/inventory.ts';
 import { stockOn } from '../../src/domain/travel/month.ts';
-import { offerSearch } from '../../src/domain/travel/search.ts';
+import { offerSearch } from '../../src/domain/travel/offers/search.ts';
 import {
   allocated,
   asService,

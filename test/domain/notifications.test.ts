@@ -6,7 +6,7 @@ import { scrubbed } from '../../src/adapters/notifications/scrub.ts';
 import { pushServices } from '../../src/adapters/notifications/web-push.ts';
 import { commonSettings, readSettings } from '../../src/adapters/settings.ts';
 import { orgEvent, registration } from '../../src/domain/event-management/published.ts';
-import { builtInWording } from '../../src/domain/notifications/built-in-wording.ts';
+import { builtInWording } from '../../src/domain/notifications/templates/built-in-wording.ts';
 import {
   claimMs,
   couriers,
@@ -16,14 +16,14 @@ import {
 } from '../../src/domain/notifications/couriers.ts';
 import { deliveryLog } from '../../src/domain/notifications/delivery-log.ts';
 import { notifications } from '../../src/domain/notifications/index.ts';
-import { moneyText } from '../../src/domain/notifications/money-text.ts';
+import { moneyText } from '../../src/domain/notifications/drafts/money-text.ts';
 import { templateName, type TemplateName } from '../../src/domain/notifications/notice.ts';
-import { registrationDraft } from '../../src/domain/notifications/registration-draft.ts';
-import { render, wording } from '../../src/domain/notifications/rendering.ts';
-import { sampleValues } from '../../src/domain/notifications/sample-values.ts';
+import { registrationDraft } from '../../src/domain/notifications/drafts/registration-draft.ts';
+import { render, wording } from '../../src/domain/notifications/templates/rendering.ts';
+import { sampleValues } from '../../src/domain/notifications/templates/sample-values.ts';
 import { booking } from '../../src/domain/travel/booking.ts';
 import { cancelBooking } from '../../src/domain/travel/cancellation.ts';
-import { listOffer } from '../../src/domain/travel/offer.ts';
+import { listOffer } from '../../src/domain/travel/offers/offer.ts';
 import { requestBooking } from '../../src/domain/travel/request-booking.ts';
 import { confirmBooking, startPayment } from '../../src/domain/travel/settlement.ts';
 import { catalogOf, context, shards } from '../../src/kernel/index.ts';

@@ -1,11 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { openAccount } from '../../src/domain/accounts/account.ts';
 import { catalog } from '../../src/domain/index.ts';
-import { causeOf } from '../../src/domain/operations/cause.ts';
-import { deadLetter } from '../../src/domain/operations/dead-letter.ts';
-import { keepMessage, retryMessage } from '../../src/domain/operations/letter-commands.ts';
-import { parkedMessages, prefixes } from '../../src/domain/operations/parked-messages.ts';
-import { replayCurable } from '../../src/domain/operations/replaying.ts';
+import { causeOf } from '../../src/domain/operations/dead-letters/cause.ts';
+import { deadLetter } from '../../src/domain/operations/dead-letters/dead-letter.ts';
+import {
+  keepMessage,
+  retryMessage,
+} from '../../src/domain/operations/dead-letters/letter-commands.ts';
+import {
+  parkedMessages,
+  prefixes,
+} from '../../src/domain/operations/dead-letters/parked-messages.ts';
+import { replayCurable } from '../../src/domain/operations/dead-letters/replaying.ts';
 import {
   recordStretch,
   republication,

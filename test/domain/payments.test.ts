@@ -14,8 +14,8 @@ import {
   attemptRefund,
   refundCancellation,
   settleRefund,
-} from '../../src/domain/payments/refunding.ts';
-import { refundPayment, resolveRefund } from '../../src/domain/payments/staff-refunds.ts';
+} from '../../src/domain/payments/refunds/refunding.ts';
+import { refundPayment, resolveRefund } from '../../src/domain/payments/refunds/staff-refunds.ts';
 import { walletPayments } from '../../src/domain/payments/wallet-payments.ts';
 import type { Command } from '../../src/kernel/slices/command.ts';
 import {

@@ -5,7 +5,7 @@ import {
   adoptViews,
   rebuildProjection,
   recordProgress,
-} from '../../src/domain/operations/rebuilds.ts';
+} from '../../src/domain/operations/projections/rebuilds.ts';
 import {
   occupancy,
   occupancyReport,

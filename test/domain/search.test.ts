@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { catalog } from '../../src/domain/index.ts';
 import { applyAvailability } from '../../src/domain/travel/inventory.ts';
-import { offerSearch, searchOffers } from '../../src/domain/travel/search.ts';
+import { offerSearch, searchOffers } from '../../src/domain/travel/offers/search.ts';
 import { pageOf } from '../../src/kernel/index.ts';
 import { customer, deliveryOf, startInstances } from '../kernel/instances.ts';
 import { asStaff, at, change, seeded } from './fixtures.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { diary, makeEntry } from '../../src/domain/event-management/diary.ts';
+import { diary, makeEntry } from '../../src/domain/event-management/sessions-and-shifts/diary.ts';
 import { announcement, noDetails, orgEvent } from '../../src/domain/event-management/org-event.ts';
 import { updateEvent } from '../../src/domain/event-management/organising.ts';
-import { releasePlace, takePlace } from '../../src/domain/event-management/places.ts';
+import { releasePlace, takePlace } from '../../src/domain/event-management/registrations/places.ts';
 import { isSeated } from '../../src/domain/event-management/seating.ts';
 import { given, person } from '../../src/kernel/testing.ts';
 

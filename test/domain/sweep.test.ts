@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { catalog } from '../../src/domain/index.ts';
 import { bookings, stuckAfterMs } from '../../src/domain/travel/booking-views.ts';
-import { listOffer } from '../../src/domain/travel/offer.ts';
+import { listOffer } from '../../src/domain/travel/offers/offer.ts';
 import { requestBooking } from '../../src/domain/travel/request-booking.ts';
 import { confirmBooking, startPayment } from '../../src/domain/travel/settlement.ts';
-import { sweepBookings } from '../../src/domain/travel/sweep.ts';
+import { sweepBookings } from '../../src/domain/travel/recovery/sweep.ts';
 import { deliveryOf, startInstances, trace } from '../kernel/instances.ts';
 import { fakeSagas } from './fake-sagas.ts';
 import { asStaff, at, listing } from './fixtures.ts';

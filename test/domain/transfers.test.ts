@@ -2,16 +2,20 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { account, creditRefund, deposit, openAccount } from '../../src/domain/accounts/account.ts';
 import { accounts } from '../../src/domain/accounts/index.ts';
-import { requestTransfer } from '../../src/domain/accounts/request-transfer.ts';
+import { requestTransfer } from '../../src/domain/accounts/transfers/request-transfer.ts';
 import { statements } from '../../src/domain/accounts/statement.ts';
-import { completeTransfer, failTransfer, transfer } from '../../src/domain/accounts/transfer.ts';
+import {
+  completeTransfer,
+  failTransfer,
+  transfer,
+} from '../../src/domain/accounts/transfers/transfer.ts';
 import {
   clearTransfer,
   creditTransfer,
   debitTransfer,
   moveMoney,
   returnTransfer,
-} from '../../src/domain/accounts/transferring.ts';
+} from '../../src/domain/accounts/transfers/transferring.ts';
 import { catalogOf } from '../../src/kernel/index.ts';
 import { topologyOf } from '../../src/kernel/publishing/topology.ts';
 import { given } from '../../src/kernel/testing.ts';

@@ -3,22 +3,22 @@ import { describe, expect, it } from 'vitest';
 import { deposit, openAccount } from '../../src/domain/accounts/account.ts';
 import { statements } from '../../src/domain/accounts/statement.ts';
 import { catalog } from '../../src/domain/index.ts';
-import { listAuditEntries } from '../../src/domain/operations/audit.ts';
-import { patternOf } from '../../src/domain/operations/cause.ts';
-import { deadLetter } from '../../src/domain/operations/dead-letter.ts';
-import { replayMessage } from '../../src/domain/operations/letter-commands.ts';
-import { aboutMessage } from '../../src/domain/operations/message-subject.ts';
+import { listAuditEntries } from '../../src/domain/operations/history/audit.ts';
+import { patternOf } from '../../src/domain/operations/dead-letters/cause.ts';
+import { deadLetter } from '../../src/domain/operations/dead-letters/dead-letter.ts';
+import { replayMessage } from '../../src/domain/operations/dead-letters/letter-commands.ts';
+import { aboutMessage } from '../../src/domain/operations/dead-letters/message-subject.ts';
 import {
   countGroups,
   countLetters,
   parkedMessages,
-} from '../../src/domain/operations/parked-messages.ts';
-import * as parking from '../../src/domain/operations/parking.ts';
-import { pauseConsumer, resumeConsumer } from '../../src/domain/operations/pausing.ts';
-import { rebuildProjection } from '../../src/domain/operations/rebuilds.ts';
-import { runBatches } from '../../src/domain/operations/run-batches.ts';
-import { getDeadLetterRun } from '../../src/domain/operations/run-progress.ts';
-import { requestRun } from '../../src/domain/operations/triage-run.ts';
+} from '../../src/domain/operations/dead-letters/parked-messages.ts';
+import * as parking from '../../src/domain/operations/dead-letters/parking.ts';
+import { pauseConsumer, resumeConsumer } from '../../src/domain/operations/dead-letters/pausing.ts';
+import { rebuildProjection } from '../../src/domain/operations/projections/rebuilds.ts';
+import { runBatches } from '../../src/domain/operations/dead-letter-runs/run-batches.ts';
+import { getDeadLetterRun } from '../../src/domain/operations/dead-letter-runs/run-progress.ts';
+import { requestRun } from '../../src/domain/operations/dead-letter-runs/triage-run.ts';
 import type { Delivery } from '../../src/kernel/consuming/deliveries.ts';
 import { catalogOf, context, projection, shardOf } from '../../src/kernel/index.ts';
 import { keyIn, type Page } from '../../src/kernel/slices/paging.ts';

@@ -1,9 +1,12 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { catalog } from '../../src/domain/index.ts';
-import { countLetters, parkedMessages } from '../../src/domain/operations/parked-messages.ts';
-import * as parking from '../../src/domain/operations/parking.ts';
-import { replayCurable } from '../../src/domain/operations/replaying.ts';
+import {
+  countLetters,
+  parkedMessages,
+} from '../../src/domain/operations/dead-letters/parked-messages.ts';
+import * as parking from '../../src/domain/operations/dead-letters/parking.ts';
+import { replayCurable } from '../../src/domain/operations/dead-letters/replaying.ts';
 import type { Delivery } from '../../src/kernel/consuming/deliveries.ts';
 import type { Message } from '../../src/kernel/ports/bus.ts';
 import { UnavailableError } from '../../src/kernel/support/errors.ts';

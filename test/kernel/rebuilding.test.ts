@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import * as rebuilds from '../../src/domain/operations/rebuilds.ts';
+import * as rebuilds from '../../src/domain/operations/projections/rebuilds.ts';
 import {
   allViews,
   catalogOf,

@@ -97,7 +97,7 @@ export const plantedBugs: Bug[] = [
     name: 'The sweep does not start a lost saga again',
     check: 'settlement',
     needs: 'saga: lost',
-    file: 'src/domain/travel/sweep.ts',
+    file: 'src/domain/travel/recovery/sweep.ts',
     replace: 'if (lastActiveAt === undefined) {',
     by: 'if (lastActiveAt === undefined) { return;',
   },

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../src/adapters/sqlite/index.ts';
 import { deposit, openAccount } from '../../src/domain/accounts/account.ts';
 import { catalog } from '../../src/domain/index.ts';
-import * as parking from '../../src/domain/operations/parking.ts';
+import * as parking from '../../src/domain/operations/dead-letters/parking.ts';
 import { registerTimers } from '../../src/functions/timers.ts';
 import { topology } from '../../src/functions/index.ts';
 import { Kernel } from '../../src/kernel/kernel.ts';

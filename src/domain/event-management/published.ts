@@ -1,3 +1,3 @@
 export { orgEvents } from './event-views.ts';
 export { eventStatus, orgEvent } from './org-event.ts';
-export { registration } from './registration.ts';
+export { registration } from './registrations/registration.ts';

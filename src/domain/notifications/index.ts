@@ -5,7 +5,7 @@ import * as deliveryLog from './delivery-log.ts';
 import * as mailbox from './mailbox.ts';
 import * as notification from './notification.ts';
 import * as pushSubscriptions from './push-subscriptions.ts';
-import * as templates from './templates.ts';
+import * as templates from './templates/templates.ts';
 
 export const notifications = context('Notifications', [
   notification,

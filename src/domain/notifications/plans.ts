@@ -1,5 +1,5 @@
 import { digest, type Actor } from '../../kernel/index.ts';
-import { bookingDraft } from './booking-draft.ts';
+import { bookingDraft } from './drafts/booking-draft.ts';
 import type { Courier, Couriers, Handover, Push } from './couriers.ts';
 import {
   notificationIdOf,
@@ -15,8 +15,8 @@ import {
   subscriptionsOf,
   type Subscription,
 } from './push-subscriptions.ts';
-import { registrationDraft } from './registration-draft.ts';
-import { writerOf } from './templates.ts';
+import { registrationDraft } from './drafts/registration-draft.ts';
+import { writerOf } from './templates/templates.ts';
 
 export type Tools = Actor & { readonly couriers: Couriers };
 

@@ -1,1 +1,1 @@
-export { countLetters } from './parked-messages.ts';
+export { countLetters } from './dead-letters/parked-messages.ts';

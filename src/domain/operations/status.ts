@@ -9,9 +9,14 @@ import {
   openBookingsBefore,
   stuckAfterMs,
 } from '../travel/published.ts';
-import { countLetters, parkedMessages, prefixes, type LetterCounts } from './parked-messages.ts';
-import { isPausable } from './pausing.ts';
-import { countRunningRuns } from './run-progress.ts';
+import {
+  countLetters,
+  parkedMessages,
+  prefixes,
+  type LetterCounts,
+} from './dead-letters/parked-messages.ts';
+import { isPausable } from './dead-letters/pausing.ts';
+import { countRunningRuns } from './dead-letter-runs/run-progress.ts';
 
 const mostChecked = 200;
 

@@ -5,8 +5,8 @@ import { nextLookUpAt, outcomeOf } from './gateway-attempt.ts';
 import { gateway, type LookUpOutcome } from './gateway.ts';
 import { isOpen, payment } from './payment.ts';
 import { refundReference } from './reference.ts';
-import { pendingRefund } from './refund.ts';
-import { attemptRefund, settleRefund } from './refunding.ts';
+import { pendingRefund } from './refunds/refund.ts';
+import { attemptRefund, settleRefund } from './refunds/refunding.ts';
 
 type Call = () => Promise<LookUpOutcome>;
 type Approval = Extract<LookUpOutcome, { status: 'approved' }>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { refuse, type NewEvent } from '../../kernel/index.ts';
 import { money } from '../shared/money.ts';
 import { failureReason, isOpen, payment, sumOf, tender, type Payment } from './payment.ts';
-import { refundOnce } from './refunding.ts';
+import { refundOnce } from './refunds/refunding.ts';
 
 type Event = NewEvent<typeof payment.events>;
 type Sum = ReturnType<typeof sumOf>;

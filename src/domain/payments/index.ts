@@ -2,7 +2,7 @@ import { context } from '../../kernel/index.ts';
 import * as cardPayments from './card-payments.ts';
 import * as charging from './charging.ts';
 import * as paymentQueries from './payment-queries.ts';
-import * as paymentView from './payment-view.ts';
+import * as paymentView from './payment-index.ts';
 import * as payment from './payment.ts';
 import * as matching from './reconciliation/matching.ts';
 import * as parts from './reconciliation/parts.ts';
@@ -10,8 +10,8 @@ import * as receiving from './reconciliation/receiving.ts';
 import * as reconciliationQueries from './reconciliation/reconciliation-queries.ts';
 import * as reconciliation from './reconciliation/reconciliation.ts';
 import * as register from './reconciliation/register.ts';
-import * as refunding from './refunding.ts';
-import * as staffRefunds from './staff-refunds.ts';
+import * as refunding from './refunds/refunding.ts';
+import * as staffRefunds from './refunds/staff-refunds.ts';
 import * as walletPayments from './wallet-payments.ts';
 
 export const payments = context('Payments', [

@@ -14,11 +14,17 @@ import {
 } from '../../kernel/index.ts';
 import { money } from '../shared/money.ts';
 import { text } from '../shared/text.ts';
-import { paymentIndex, prefixes } from './payment-view.ts';
+import { paymentIndex, prefixes } from './payment-index.ts';
 import { payment, type Payment } from './payment.ts';
 import { paymentIdIn, refundReference } from './reference.ts';
-import { needsAttention, refundReason, refundStatus, resolution, totalOf } from './refund.ts';
-import { refundable } from './refunding.ts';
+import {
+  needsAttention,
+  refundReason,
+  refundStatus,
+  resolution,
+  totalOf,
+} from './refunds/refund.ts';
+import { refundable } from './refunds/refunding.ts';
 
 const atGateway = {
   gatewayReference: z.string().optional().describe('When a card pays'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { aggregate, id, personalRef } from '../../kernel/index.ts';
 import { chargeReference } from './reference.ts';
-import { refundReason, resolution, unsent, type Refund } from './refund.ts';
+import { refundReason, resolution, unsent, type Refund } from './refunds/refund.ts';
 
 export const tender = z.discriminatedUnion('method', [
   z.object({ method: z.literal('wallet'), accountId: id }),

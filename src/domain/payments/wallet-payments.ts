@@ -2,7 +2,7 @@ import { processor } from '../../kernel/index.ts';
 import { creditRefund, debitPayment } from '../accounts/published.ts';
 import { recordFailure, recordSuccess } from './charging.ts';
 import { payment } from './payment.ts';
-import { settleRefund } from './refunding.ts';
+import { settleRefund } from './refunds/refunding.ts';
 
 export const walletPayments = processor('wallet-payments', {
   source: payment,

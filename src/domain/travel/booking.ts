@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { aggregate, personalRef, sharing, type Evolve } from '../../kernel/index.ts';
 import { tender } from '../payments/published.ts';
-import { listing } from './offer.ts';
+import { listing } from './offers/offer.ts';
 
 export const longestStay = 366;
 

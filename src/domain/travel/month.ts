@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { date } from '../shared/dates.ts';
-import { listing } from './offer.ts';
+import { listing } from './offers/offer.ts';
 
 export const offerSummary = listing.pick({
   supplierId: true,

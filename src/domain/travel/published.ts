@@ -8,4 +8,4 @@ export {
 export { booking, failureReason, isSettled } from './booking.ts';
 export { inventory, partsOf } from './inventory.ts';
 export { unopened, withAvailability, withFreed, withTaken } from './month.ts';
-export { listing, offer } from './offer.ts';
+export { listing, offer } from './offers/offer.ts';

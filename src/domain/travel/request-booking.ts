@@ -7,7 +7,7 @@ import { text } from '../shared/text.ts';
 import { getBooking, traveller } from './booking-views.ts';
 import { booking, isSettled, longestStay, status } from './booking.ts';
 import { readStock } from './inventory.ts';
-import { offer } from './offer.ts';
+import { offer } from './offers/offer.ts';
 import { priceItem } from './pricing.ts';
 import { relayAllocations, relayPayments, startSaga } from './saga-relays.ts';
 

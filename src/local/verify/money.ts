@@ -1,7 +1,7 @@
 import { account } from '../../domain/accounts/account.ts';
-import { isSettled, transfer } from '../../domain/accounts/transfer.ts';
+import { isSettled, transfer } from '../../domain/accounts/transfers/transfer.ts';
 import { isKept, isOpen, payment, type Payment } from '../../domain/payments/payment.ts';
-import { totalOf } from '../../domain/payments/refund.ts';
+import { totalOf } from '../../domain/payments/refunds/refund.ts';
 import { booking, type Booking } from '../../domain/travel/booking.ts';
 import { streamName } from '../../kernel/slices/ids.ts';
 import type { Entry } from './books.ts';

@@ -1,5 +1,5 @@
-import { registration } from '../../domain/event-management/registration.ts';
-import { deadLetter, isOpen } from '../../domain/operations/dead-letter.ts';
+import { registration } from '../../domain/event-management/registrations/registration.ts';
+import { deadLetter, isOpen } from '../../domain/operations/dead-letters/dead-letter.ts';
 import { erasure } from '../../domain/people/erasure.ts';
 import { booking } from '../../domain/travel/booking.ts';
 import { digest, identify } from '../../kernel/index.ts';

@@ -1,6 +1,6 @@
 import { isFilled, type Actor } from '../../../kernel/index.ts';
 import { countLetters } from '../../operations/published.ts';
-import { paymentIndex } from '../payment-view.ts';
+import { paymentIndex } from '../payment-index.ts';
 import { pause } from './pause.ts';
 
 const waitsMs = [0, 10, 20, 50, 100, 200, 500, 1000, 2000, 4000];

@@ -8,7 +8,7 @@ import {
   type Reader,
 } from '../../../kernel/index.ts';
 import { questionCharge } from '../charging.ts';
-import { paymentIndex, prefixes } from '../payment-view.ts';
+import { paymentIndex, prefixes } from '../payment-index.ts';
 import { payment, type Payment } from '../payment.ts';
 import { paymentIdIn } from '../reference.ts';
 import { compare, groupOf, type Break, type Comparison } from './compare.ts';

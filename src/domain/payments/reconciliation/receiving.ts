@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { digest, refuse, shards, upload } from '../../../kernel/index.ts';
 import { timeZone } from '../../shared/dates.ts';
-import { shardOfPayment } from '../payment-view.ts';
+import { shardOfPayment } from '../payment-index.ts';
 import { groupOf } from './compare.ts';
 import { dateOrders } from './file/days.ts';
 import type { Row } from './file/row.ts';

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { aggregate, type Evolve } from '../../../kernel/index.ts';
+
+export const status = z.enum(['requested', 'completed', 'failed']);
+export const failureReason = z.enum(['insufficientFunds', 'unsafeBalance']);
+export const terms = z.object({
+  from: z.string(),
+  to: z.string(),
+  amount: z.int(),
+  currency: z.string(),
+});
+
+export interface Transfer extends z.output<typeof terms> {
+  readonly status: z.output<typeof status>;
+  readonly requestedAt: string;
+  readonly failureReason?: z.output<typeof failureReason>;
+}
+
+const events = {
+  TransferRequested: terms,
+  TransferCompleted: z.object({}),
+  TransferFailed: z.object({ failureReason }),
+};
+
+const initial: Transfer = {
+  status: 'requested',
+  requestedAt: '',
+  from: '',
+  to: '',
+  amount: 0,
+  currency: '',
+};
+
+export const progress: Evolve<typeof events, Transfer> = {
+  TransferRequested: (state, data, { occurredAt }) => ({
+    ...state,
+    ...data,
+    requestedAt: occurredAt,
+  }),
+  TransferCompleted: (state) => ({ ...state, status: 'completed' }),
+  TransferFailed: (state, data) => ({ ...state, ...data, status: 'failed' }),
+};
+
+export const transfer = aggregate('transfer', { events, initial, evolve: progress });
+
+export const isSettled = ({ status }: Transfer): boolean => status !== 'requested';
+
+export const completeTransfer = transfer.command('complete', {
+  input: z.strictObject({}),
+  decide: (state, data) => (isSettled(state) ? [] : [{ type: 'TransferCompleted', data }]),
+});
+
+export const failTransfer = transfer.command('fail', {
+  input: z.strictObject({ failureReason }),
+  decide: (state, data) => (isSettled(state) ? [] : [{ type: 'TransferFailed', data }]),
+});

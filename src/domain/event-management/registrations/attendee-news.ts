@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import {
+  processor,
+  projection,
+  sortable,
+  type ProcessorTools,
+  type Recorded,
+} from '../../../kernel/index.ts';
+import { partitionOf } from '../event-lists.ts';
+import { orgEvent, type OrgEvent } from '../org-event.ts';
+import type { Period } from '../period.ts';
+import { recordPlace } from './places.ts';
+import { registration } from './registration.ts';
+
+const reminderLeadMs = 24 * 60 * 60_000;
+
+interface Taken {
+  readonly registrationId: string;
+  readonly place: number;
+}
+
+const unchanged = (): null => null;
+
+/**
+ * Every place that an event has given. It is a view of the event's own stream, so it is complete up
+ * to whatever news is being spread. A case for each kind of news saves looking back for a place.
+ */
+export const places = projection('places', {
+  source: orgEvent,
+  partitions: ({ aggregateId }) => [partitionOf(aggregateId)],
+  initial: null,
+  evolve: {
+    PlaceTaken: unchanged,
+    WaitlistPromoted: unchanged,
+    ReminderFellDue: unchanged,
+    EventCancelled: unchanged,
+  },
+  entries(_, event): Record<string, Taken> {
+    if (event.type !== 'PlaceTaken') return {};
+    const { registrationId, place } = event.data;
+    return { [sortable(place)]: { registrationId, place } };
+  },
+});
+
+const ofStart = z.object({ startsAt: z.string() });
+
+function isSameInstant(one: string, other: string | null | undefined): boolean {
+  return Date.parse(one) === Date.parse(other ?? '');
+}
+
+function isStillAhead(event: OrgEvent, startsAt: string, now: number): boolean {
+  const stands = event.status === 'scheduled' && isSameInstant(startsAt, event.startsAt);
+  return stands && now < Date.parse(startsAt);
+}
+
+export const callReminder = orgEvent.command('callReminder', {
+  input: ofStart,
+  decide: (event, { startsAt }, { id, now }) =>
+    isStillAhead(event, startsAt, now) && !isSameInstant(startsAt, event.remindedOf)
+      ? [{ type: 'ReminderFellDue', data: { orgEventId: id, startsAt } }]
+      : [],
+});
+
+export const remind = registration.command('remind', {
+  input: ofStart,
+  decide: ({ applicant, status, remindedOf }, { startsAt }) =>
+    status === 'registered' && !isSameInstant(startsAt, remindedOf)
+      ? [{ type: 'AttendeeReminded', data: { ...applicant, startsAt } }]
+      : [],
+});
+
+export const turnAway = registration.command('turnAway', {
+  input: z.object({ place: z.int() }),
+  decide: ({ applicant, status }, { place }) =>
+    status === 'cancelled' ? [] : [{ type: 'AttendeeTurnedAway', data: { ...applicant, place } }],
+});
+
+type Announcement = Recorded<string, { dates: Period; changed?: string[] }>;
+const setsStart = ({ data }: Announcement): boolean => data.changed?.includes('startsAt') ?? true;
+
+/** Each start gets its own timer. One whose start has since changed finds nothing to do. */
+const reminder = {
+  due: (event: Announcement): number =>
+    setsStart(event) ? Date.parse(event.data.dates.startsAt) - reminderLeadMs : 0,
+  run: (event: Announcement, { send }: ProcessorTools): unknown =>
+    setsStart(event) && send(callReminder, event.aggregateId, event.data.dates),
+};
+
+export const tellAttendees = processor('tell-attendees', {
+  source: orgEvent,
+  on: {
+    EventCreated: reminder,
+    EventUpdated: reminder,
+    WaitlistPromoted({ data: { orgEventId, first, last } }, { eachRow, send }) {
+      const range = { cursor: sortable(first - 1), before: sortable(last + 1) };
+      return eachRow(places, { partitions: [partitionOf(orgEventId)], ...range }, (taken) =>
+        send(recordPlace, taken.registrationId, { place: taken.place, isSeated: true }),
+      );
+    },
+    async ReminderFellDue({ data: { orgEventId, startsAt } }, { read, eachRow, send, now }) {
+      if (!isStillAhead((await read(orgEvent, orgEventId)).state, startsAt, now())) return;
+      await eachRow(places, { partitions: [partitionOf(orgEventId)] }, ({ registrationId }) =>
+        send(remind, registrationId, { startsAt }),
+      );
+    },
+    EventCancelled: ({ data: { orgEventId } }, { eachRow, send }) =>
+      eachRow(places, { partitions: [partitionOf(orgEventId)] }, ({ registrationId, place }) =>
+        send(turnAway, registrationId, { place }),
+      ),
+  },
+});

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { aggregate, type Evolve } from '../../../kernel/index.ts';
+import { period } from '../period.ts';
+
+export const engagementKind = z.enum(['session', 'shift']);
+export type Kind = z.output<typeof engagementKind>;
+
+export const engagementStatus = z.enum(['pending', 'scheduled', 'cancelled']);
+
+const plan = period.extend({
+  revision: z.int().describe('The version of the event that asked for it'),
+  title: z.string().describe("A session's title, or the role of a shift"),
+  location: z.string(),
+  room: z.string().optional(),
+  people: z.array(z.string()),
+});
+export type Plan = z.output<typeof plan>;
+
+const subject = z.object({
+  engagementId: z.string(),
+  orgEventId: z.string(),
+  kind: engagementKind,
+});
+export type Subject = z.output<typeof subject>;
+
+const events = {
+  EngagementRequested: subject.extend({ plan, replaces: plan.optional() }),
+  EngagementScheduled: subject.extend({ plan }),
+  /** A rival reached a diary first. The plan that it was to replace, if any, still stands. */
+  EngagementRefused: subject.extend({ code: z.string() }),
+  EngagementCancelled: subject.extend({ plan }),
+};
+
+export interface Engagement {
+  readonly subject: Subject;
+  readonly status: z.output<typeof engagementStatus>;
+  readonly plan: Plan;
+  /** A plan is being entered in the diaries. */
+  readonly isChanging: boolean;
+  readonly wasScheduled: boolean;
+}
+
+const initial: Engagement = {
+  subject: { engagementId: '', orgEventId: '', kind: 'session' },
+  status: 'pending',
+  plan: { revision: 0, title: '', location: '', people: [], startsAt: '', endsAt: '' },
+  isChanging: false,
+  wasScheduled: false,
+};
+
+export const progress: Evolve<typeof events, Engagement> = {
+  EngagementRequested: (state, { plan, replaces, ...subject }) => ({
+    ...state,
+    subject,
+    plan: replaces ?? plan,
+    isChanging: true,
+  }),
+  EngagementScheduled: (state, { plan }) => ({
+    ...state,
+    status: 'scheduled',
+    plan,
+    isChanging: false,
+    wasScheduled: true,
+  }),
+  EngagementRefused: (state) => ({
+    ...state,
+    status: state.wasScheduled ? state.status : 'cancelled',
+    isChanging: false,
+  }),
+  EngagementCancelled: (state) => ({ ...state, status: 'cancelled' }),
+};
+
+/** A session or a shift. Either takes up people, and perhaps a room, for part of an event. */
+export const engagement = aggregate('engagement', { events, initial, evolve: progress });
+
+export function isAt({ subject }: Engagement, eventId: string, kind: Kind): boolean {
+  return subject.orgEventId === eventId && subject.kind === kind;
+}

@@ -1,0 +1,43 @@
+import { Temporal } from 'temporal-polyfill';
+import { z } from 'zod';
+import type { Reader } from '../../../kernel/index.ts';
+import { orgEvent, registration } from '../../event-management/published.ts';
+import type { Draft, Notice } from '../notice.ts';
+
+export async function registrationDraft(
+  { template, registrationId = '' }: Notice,
+  { read, reveal }: Reader,
+  now: number,
+): Promise<Draft> {
+  const { applicant, status, remindedOf = '' } = (await read(registration, registrationId)).state;
+  const { id, state: event } = await read(orgEvent, applicant.orgEventId);
+  const { title, location, timeZone, startsAt, endsAt } = event;
+
+  function outdated(): string | undefined {
+    if (template === 'eventCancelled') return undefined;
+    if (event.status === 'cancelled') return 'The event is cancelled.';
+    if (status === 'cancelled') return 'The registration is cancelled.';
+    if (template === 'eventWaitlisted' && status === 'registered') return 'A place has come free.';
+    const isAhead = Date.parse(remindedOf) === Date.parse(startsAt) && now < Date.parse(startsAt);
+    return template === 'eventReminder' && !isAhead ? 'The event has moved or begun.' : undefined;
+  }
+
+  function local(instant: string): string {
+    const time = Temporal.Instant.from(instant).toString({ timeZone });
+    return `${time.slice(0, 10)} ${time.slice(11, 16)} (${timeZone})`;
+  }
+
+  return {
+    async recipient() {
+      const [name, email] = await Promise.all(
+        [applicant.name, applicant.email].map((ref) => reveal(ref, z.string())),
+      );
+      return name && email ? { name, email } : undefined;
+    },
+    values: {
+      registrationId,
+      event: { id, title, location, starts: local(startsAt), ends: local(endsAt) },
+    },
+    outdated: outdated(),
+  };
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { aggregate, id } from '../../../kernel/index.ts';
+import { timeZone } from '../../shared/dates.ts';
+import { money } from '../../shared/money.ts';
+import { text } from '../../shared/text.ts';
+
+const feeRule = z.strictObject({
+  withinHours: z.number().min(0).max(1_000_000),
+  percent: z.number().min(0).max(100).multipleOf(0.01),
+});
+
+const newListing = z.strictObject({
+  supplierId: id,
+  kind: z.enum(['hotel', 'flight', 'rail', 'car', 'tour']),
+  title: text(200),
+  location: text(200),
+  timeZone,
+  startTime: z.iso.time({ precision: -1 }).default('00:00').describe('Local, as HH:MM'),
+  price: money.describe('For one unit for one day'),
+  cancellationFees: z.array(feeRule).max(20).default([]),
+});
+
+/** As stored. It checks shape alone, so that an event stays readable when a zone or currency goes. */
+export const listing = z.object({
+  ...newListing.shape,
+  timeZone: z.string(),
+  price: z.object({ amount: z.int(), currency: z.string() }),
+});
+export type Listing = z.output<typeof listing>;
+
+const initial: Listing = {
+  supplierId: '',
+  kind: 'hotel',
+  title: '',
+  location: '',
+  timeZone: 'UTC',
+  startTime: '00:00',
+  price: { amount: 0, currency: '' },
+  cancellationFees: [],
+};
+
+/** A listing never changes. The offer's stream also puts its changes of availability in order. */
+export const offer = aggregate('offer', {
+  events: {
+    OfferListed: listing,
+    AvailabilityChanged: z.object({
+      from: z.string(),
+      to: z.string(),
+      capacity: z.int(),
+      price: z.int().optional(),
+    }),
+  },
+  initial,
+  evolve: {
+    OfferListed: (_, listed) => listed,
+    AvailabilityChanged: (state) => state,
+  },
+});
+
+export const listOffer = offer.command('list', {
+  route: 'POST offers',
+  summary: 'List an offer',
+  access: 'staff',
+  input: newListing,
+  creates: 'always',
+  owner: () => null,
+  decide: (_, data) => [{ type: 'OfferListed', data }],
+});
+
+export const getOffer = offer.query('getOffer', {
+  route: 'GET offers/{id}',
+  summary: 'Read an offer',
+  access: 'signedIn',
+  output: z.object({ id: z.string(), version: z.int(), ...listing.shape }),
+  show: ({ id, version, state }) => ({ id, version, ...state }),
+});
