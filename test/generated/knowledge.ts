@@ -13,6 +13,7 @@ function givenTo(route: string, { letters }: World): Fields {
   const byRoute: Record<string, Fields | undefined> = {
     'POST /transfers': { from: 'wallet', to: 'savings' },
     'PUT /offers/{id}/availability': { capacity: 999 },
+    'GET /ops/bookings': { q: 'trip' },
     'POST /ops/bookings/{id}/retry': { id: 'unsettled' },
     'POST /ops/bookings/{id}/compensation': { id: 'unsettled' },
     'POST /reconciliations': { file: settlementFile('t2') },
@@ -34,7 +35,6 @@ const collections: Record<string, string | undefined> = {
   registrationId: 'registrations',
   supplierId: 'suppliers',
   consumer: 'consumers',
-  q: 'bookings',
 };
 
 const madeUp = {

@@ -51,7 +51,7 @@ it('every route succeeds with a plain request, and answers each caller as the do
 
   const routes = operations.map(({ route }) => route);
   const failed = routes.filter((route) => !visitor.succeeded.has(route));
-  expect(failed, 'routes that need something in world.ts or knowledge.ts').toEqual([]);
+  expect.soft(failed, 'routes that need something in world.ts or knowledge.ts').toEqual([]);
   await expectNoHarm(world, visitor);
 });
 

@@ -116,6 +116,12 @@ export function twistedDraft(operation: Operation, known: Knowledge): fc.Arbitra
     ),
   );
   add(2, fc.record({ headers: header }));
+  for (const { name, in: place } of operation.parameters ?? []) {
+    if (place !== 'header' || name.toLowerCase() in headers) continue;
+    const value = fc.constantFrom(...oddEncodings, ...oddTexts.map(inUrl), 'a%40example.com');
+    const query = fc.constantFrom({}, plain.query);
+    add(3, fc.record({ query, headers: fc.record({ [name]: value }) }));
+  }
   for (const place of ['path', 'query'] as const) {
     const schema = parametersIn(place, operation);
     const names = Object.keys(schema.properties ?? {});

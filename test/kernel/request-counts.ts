@@ -22,7 +22,8 @@ const night = { from: '2027-07-30', to: '2027-07-31' };
 const refund = { refundId: 'cancellation' };
 const tender = { method: 'card', token: 'token-1' };
 const ofFile = { reconciliationId: 'file' };
-const findings = { matched: 0, breakCount: 0, breakParts: [], undecided: [], shard: 0 };
+const result = { matched: 0, breakCount: 0, breakParts: [] };
+const findings = { ...result, undecided: [], shard: 0 };
 const times = { startsAt: '2999-06-01T09:00:00Z', endsAt: '2999-06-01T10:00:00Z' };
 const summit = { title: 'Summit', location: 'Dock', timeZone: 'UTC', ...times, capacity: 1 };
 const atSummit = { eventId: 'summit' };
@@ -99,6 +100,7 @@ export const script: [command: string, id: string, input: object, requests: numb
   ['reconciliation-part.store', 'part', { text: '[]' }, 2],
   ['reconciliation.start', 'file', { rows: 0, days: [], timeZone: 'UTC', rowParts: [] }, 2],
   ['reconciliation.recordFindings', 'file', findings, 1],
+  ['reconciliation.finish', 'file', result, 1],
   ['settlement-register.add', 'all', ofFile, 2],
 
   ['org-event.create', 'summit', summit, 1],
@@ -129,6 +131,8 @@ export const script: [command: string, id: string, input: object, requests: numb
 
   ['notification.open', 'mail', { about, step: { status: 'sending' } }, 1],
   ['notification.advance', 'mail', { about, attempts: 1, step: { status: 'sent' } }, 1],
+  ['notification.open', 'text', { about, step: { status: 'queued' } }, 1],
+  ['notification.giveUp', 'text', {}, 1],
   ['notification.withdraw', 'stale', { about, deadBefore: 0 }, 2],
   ['notification-template.edit', about.template, { name: about.template, ...wording }, 2],
   ['notification-template.reset', about.template, { name: about.template }, 1],
@@ -138,11 +142,11 @@ export const script: [command: string, id: string, input: object, requests: numb
   ['erasure.record', 'person', { userId: reader.sub, request: 1 }, 1],
 
   ['dead-letter.keep', 'letter-1', parked, 3],
-  ['dead-letter.replay', 'letter-1', {}, 1],
+  ['dead-letter.replay', 'letter-1', {}, 5],
   ['dead-letter.recordHandling', 'letter-1', {}, 1],
   ['dead-letter.keep', 'letter-2', parked, 3],
   ['dead-letter.retry', 'letter-2', { status: 'held', parkedAt: '' }, 2], // Nothing to do,
-  ['dead-letter.discard', 'letter-2', {}, 1],
+  ['dead-letter.discard', 'letter-2', {}, 4],
   ['dead-letter.keep', 'letter-3', parked, 3],
   ['dead-letter.take', 'letter-3', { runId: 'run', action: 'replay', requestedAt: '9' }, 1],
   ['triage-run.request', 'run', { action: 'replay', ids: ['letter-3'] }, 1],
