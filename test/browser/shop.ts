@@ -29,11 +29,11 @@ export async function openWallet(staff: User, owner: User, amount: number, curre
 }
 
 /** Two nights, by card. */
-export async function book(customer: User, offerId: string) {
+export async function book(customer: User, offerId: string, token = 'tok_ok') {
   const { id } = await customer.api('POST /bookings', {
     items: [{ offerId, from: day(10), to: day(12), quantity: 1 }],
     traveller: { name: hostile('Traveller'), email: 'traveller@example.com' },
-    payment: { method: 'card', token: 'tok_ok' },
+    payment: { method: 'card', token },
   });
   return id;
 }

@@ -42,13 +42,8 @@ async function run(env: Record<string, string>) {
   return { url, kill };
 }
 
-/** The built `waybill start`, on a free port and an empty data folder. */
-export async function startWaybill(settings: Record<string, string> = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'waybill-'));
-  const env = { PORT: '0', DATA_DIR: folder, LOG_LEVEL: 'error', ...settings };
-  let running = await run(env);
-  const { url } = running;
-
+/** Makes users of the Waybill that has this address and data folder. */
+export const usersOf = (url: string, folder: string) =>
   async function user(sub: string, roles: string[] = []): Promise<User> {
     const token = await localIssuer(secretsIn(folder)).sign(sub, roles);
     async function api<Answer>(route: string, body?: unknown) {
@@ -62,12 +57,19 @@ export async function startWaybill(settings: Record<string, string> = {}) {
       return (await response.json()) as Answer;
     }
     return { sub, token, api };
-  }
+  };
+
+/** The built `waybill start`, on a free port and an empty data folder. */
+export async function startWaybill(settings: Record<string, string> = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'waybill-'));
+  const env = { PORT: '0', DATA_DIR: folder, LOG_LEVEL: 'error', ...settings };
+  let running = await run(env);
+  const { url } = running;
 
   return {
     url,
     folder,
-    user,
+    user: usersOf(url, folder),
     crash: () => running.kill(),
     /** After a crash, on the same port and data. */
     async restart(changed: Record<string, string> = {}) {

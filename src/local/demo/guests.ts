@@ -7,10 +7,10 @@ interface Booking {
   readonly cancellationFee: Money;
 }
 
-/** Days from today. They bunch around the conference, and thin out after it. */
+/** Days from today. They bunch around the conference and the concert. */
 const arrivals = [
-  1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 11, 12, 12, 13, 13, 13, 14, 14, 15, 16, 17, 18, 19, 21,
-  22, 23, 25, 26, 27, 29, 31,
+  1, 1, 2, 2, 3, 4, 4, 6, 8, 9, 10, 11, 11, 12, 12, 13, 13, 13, 14, 14, 15, 16, 17, 19, 21, 23, 25,
+  26, 27, 28, 29, 29, 30, 31,
 ];
 
 function itinerary(arrival: number, index: number): object[] {

@@ -1,4 +1,4 @@
-import { Progress, SimpleGrid, Text, UnstyledButton } from '@mantine/core';
+import { Progress, SimpleGrid, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ItemOf } from '../../api/types.ts';
 import { useRead } from '../../api/use-read.ts';
@@ -55,7 +55,7 @@ export function Calendar({ offerId: id, selection, onSelect }: Props): ReactNode
   return (
     <Panel
       title={named(from, { month: 'long', year: 'numeric' })}
-      description="What is left of each day's capacity."
+      description="Each bar shows how much is taken."
       actions={turning}
     >
       <Loaded read={read}>
@@ -94,31 +94,33 @@ function DayButton({
   onClick: () => void;
 }): ReactNode {
   const { date, capacity, available, price } = day;
-  const left =
-    capacity === 0 ? 'closed' : `${available} of ${capacity} left at ${formatMoney(price)}`;
+  const isOpen = capacity > 0;
   return (
-    <UnstyledButton
-      className="staff-day"
-      aria-label={`${formatDay(date)}: ${left}`}
-      aria-pressed={isSelected}
-      onClick={onClick}
-    >
-      <Text size="xs" c="dimmed">
-        {Number(date.slice(8))}
-      </Text>
-      <Text fz={{ base: 10, sm: 'sm' }} fw={600}>
-        {capacity === 0 ? '–' : `${available}/${capacity}`}
-      </Text>
-      <Text size="xs" c="dimmed" visibleFrom="sm" mih="1lh">
-        {capacity > 0 && majorUnits(price)}
-      </Text>
-      <Progress
-        value={capacity && 100 * (1 - available / capacity)}
-        color={available > 0 ? 'indigo' : 'red'}
-        size="sm"
-        mt={4}
-        aria-hidden
-      />
+    <UnstyledButton className="staff-day" aria-pressed={isSelected} onClick={onClick}>
+      <VisuallyHidden>
+        {formatDay(date)}:{' '}
+        {isOpen ? `${available} of ${capacity} left at ${formatMoney(price)}` : 'closed'}
+      </VisuallyHidden>
+      <div aria-hidden>
+        <Text size="xs" c="dimmed">
+          {Number(date.slice(8))}
+        </Text>
+        <Text size="sm" fw={600}>
+          {isOpen ? available : '–'}
+          <Text span size="xs" visibleFrom="sm">
+            {isOpen && ' left'}
+          </Text>
+        </Text>
+        <Text size="xs" c="dimmed" visibleFrom="sm" mih="1lh">
+          {isOpen && majorUnits(price)}
+        </Text>
+        <Progress
+          value={isOpen ? 100 * (1 - available / capacity) : 0}
+          color={available > 0 ? 'indigo' : 'red'}
+          size="sm"
+          mt={4}
+        />
+      </div>
     </UnstyledButton>
   );
 }

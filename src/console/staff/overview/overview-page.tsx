@@ -1,6 +1,7 @@
 import { Text } from '@mantine/core';
 import { IconClockBolt, IconMailExclamation, IconRoute, IconStack2 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
 import type { Answer } from '../../api/types.ts';
 import { useRead } from '../../api/use-read.ts';
 import { counted } from '../../format/words.ts';
@@ -47,6 +48,7 @@ function health(status: Status): ReactNode {
 
 export default function OverviewPage(): ReactNode {
   const read = useRead('/ops/status', {}, { live: true });
+  const showsUnsettled = useSearchParams()[0].has('unsettled');
   return (
     <Page
       title="Overview"
@@ -65,7 +67,9 @@ export default function OverviewPage(): ReactNode {
                 </>
               }
             >
-              {status.sagas.stuck > 0 && <StuckPanel />}
+              {(showsUnsettled || status.sagas.stuck > 0) && (
+                <StuckPanel isOfAnyAge={showsUnsettled} />
+              )}
               <LatestBookings />
             </Columns>
           </>
@@ -102,6 +106,12 @@ function Figures({ status }: { status: Status }): ReactNode {
         isAlarming={sagas.stuck > 0}
       >
         {sagas.stuck > 0 ? `${sagas.stuck} stuck` : 'None stuck'}
+        {sagas.running > 0 && (
+          <>
+            {' '}
+            · <TextLink to="?unsettled">List them</TextLink>
+          </>
+        )}
       </Stat>
       <Stat
         label="Dead letters"

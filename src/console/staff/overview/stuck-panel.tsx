@@ -11,12 +11,18 @@ import { inRow } from '../parts/action.tsx';
 import { BookingLink, Buttons, Noted } from '../parts/cells.tsx';
 import { byId, usePaging } from '../parts/lists.ts';
 
-export function StuckPanel(): ReactNode {
+/** With `isOfAnyAge`, it also lists the bookings that are merely on their way. */
+export function StuckPanel({ isOfAnyAge }: { isOfAnyAge: boolean }): ReactNode {
+  const title = isOfAnyAge ? 'Unsettled bookings' : 'Stuck bookings';
+  const query = { olderThanSeconds: isOfAnyAge ? 0 : undefined, ...usePaging(5) };
   return (
-    <Panel title="Stuck bookings" description="Unsettled for over five minutes, oldest first.">
+    <Panel
+      title={title}
+      description="Oldest first. One that is unsettled for five minutes counts as stuck."
+    >
       <PagedTable
-        label="Stuck bookings"
-        read={useRead('/ops/stuck-bookings', { query: usePaging(5) }, { live: true })}
+        label={title}
+        read={useRead('/ops/stuck-bookings', { query }, { live: true })}
         rowKey={byId}
         columns={[
           {
@@ -38,7 +44,7 @@ export function StuckPanel(): ReactNode {
             ),
           },
         ]}
-        empty={<Empty title="No booking is stuck" />}
+        empty={<Empty title="None is waiting" />}
       />
     </Panel>
   );

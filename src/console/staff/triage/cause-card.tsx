@@ -30,7 +30,8 @@ export function CauseCard({ cause }: { cause: ItemOf<'/ops/dead-letter-groups'> 
         <Verbatim>{oldest.error}</Verbatim>
         <Text size="sm" c="dimmed">
           Since {formatInstant(oldest.parkedAt)}. {advice[classification]}
-          {oldest.nextReplayAt && ` The next one is at ${formatInstant(oldest.nextReplayAt)}.`}
+          {oldest.nextReplayAt &&
+            ` The next automatic replay is at ${formatInstant(oldest.nextReplayAt)}.`}
         </Text>
       </Stack>
     </Card>

@@ -6,8 +6,7 @@ export type Letter = ItemOf<'/ops/dead-letters'>;
 type Classification = Letter['classification'];
 
 export const advice: Record<Classification, string> = {
-  transient:
-    'Something was down or slow. Replay once it is back, or wait for the automatic replay.',
+  transient: 'Something was down or slow. Replay once it is back.',
   expired: 'It waited on the bus for too long. A replay is likely to work.',
   bug: 'The consumer threw an error. Deploy a fix, then replay.',
   unknownType: 'The running version does not know this message. Deploy one that does, then replay.',
