@@ -24,8 +24,9 @@ export async function start(settings: LocalSettings, demoIssuer?: LocalIssuer): 
     console.log(`Waybill is listening on ${waybill.url}`);
     if (demoIssuer) {
       const { items } = await waybill.database.store.feed('events', undefined, 100);
-      if (items.every(({ partition }) => partition.startsWith(`${generations.category}:`)))
+      if (items.every(({ partition }) => partition.startsWith(`${generations.category}:`))) {
         await runDemo(url, demoIssuer, settings);
+      }
       await printNextSteps(url, demoIssuer);
       console.log(await consoleLinks(url, demoIssuer));
       log.level = settings.LOG_LEVEL;

@@ -7,9 +7,8 @@ export const reason = hostile('Because');
 export async function fillIn(form: Locator, values: Record<string, string>) {
   for (const [label, value] of Object.entries(values)) {
     const field = form.getByLabel(new RegExp(`^${label}( \\(optional\\))?$`));
-    if (await field.evaluate(({ tagName }) => tagName === 'SELECT'))
-      await field.selectOption(value);
-    else await field.fill(value);
+    const isSelect = await field.evaluate(({ tagName }) => tagName === 'SELECT');
+    await (isSelect ? field.selectOption(value) : field.fill(value));
   }
 }
 

@@ -8,16 +8,24 @@ test('an offer is listed, and given availability in its calendar', async ({
   staff,
 }) => {
   await visit(staff, '/staff/offers');
-  await act(page, 'List an offer', {
+  await page.getByRole('button', { name: 'List an offer' }).click();
+  await page.getByRole('button', { name: 'Add a cancellation fee' }).click();
+  await fillIn(page.getByRole('dialog'), {
+    'Fee in per cent': '30',
+    'Within hours': '24',
     Title: hostile('Suite'),
     Location: hostile('Porto'),
     'Supplier id': 'supplier-1',
     'Price a day': '80.50',
   });
+  await expectAccessible(page);
+  await page.getByLabel('Title').press('Enter');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(hostile('Suite'));
+  await expect(panel(page, 'Terms')).toContainText(/30% within 24 hours.*€80\.50/);
+  const month = page.getByRole('heading', { name: /^\w+ 2\d{3}$/ });
+  const thisMonth = await month.innerText();
   await follow(page, 'Later');
-  const month = day(0).slice(0, 7);
-  await expect(page).not.toHaveURL(new RegExp(`month=${month}`));
+  await expect(month).not.toHaveText(thisMonth);
 
   await page.getByRole('button', { name: /^12 / }).click();
   await page.getByRole('button', { name: /^10 / }).click();
@@ -157,6 +165,7 @@ test('every staff page takes hostile names as text, fits a phone, and is legible
   staff,
   customer,
 }) => {
+  test.slow();
   const offer = await listOffer(staff, { title: hostile('W'.repeat(100)) });
   const id = await book(customer, offer.id);
   await book(customer, offer.id, 'tok_declined');

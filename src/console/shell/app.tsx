@@ -5,7 +5,7 @@ import { queryClient } from '../api/query-client.ts';
 import type { Arrival } from '../session/arrival.ts';
 import { PersonContext, signOut, type Person } from '../session/session.ts';
 import { SignInPage } from '../session/sign-in-page.tsx';
-import { staffArea } from '../staff/routes.tsx';
+import { staffAreas } from '../staff/routes.tsx';
 import { travellerArea } from '../traveller/routes.tsx';
 import { Layout } from './layout.tsx';
 import { MissingPage } from './missing-page.tsx';
@@ -21,7 +21,7 @@ export function App({ arrival }: { arrival: Arrival }): ReactNode {
 }
 
 function SignedIn({ person, provider }: Arrival & { person: Person }): ReactNode {
-  const areas = person.isStaff ? [staffArea, travellerArea] : [travellerArea];
+  const areas = person.isStaff ? [...staffAreas, travellerArea] : [travellerArea];
   const [home] = areas.flatMap(({ navigation }) => navigation);
 
   return (

@@ -129,24 +129,24 @@ export function Shifts({ event }: { event: OrgEvent }): ReactNode {
 function sharedColumns(kind: Kind, timeZone: string): Column<Engagement>[] {
   return [
     {
-      title: 'When and where',
-      cell: (each) => <Noted note={each.room}>{formatPeriod({ ...each, timeZone })}</Noted>,
-    },
-    {
-      title: 'Status',
-      cell: ({ status, fitsEvent }) =>
-        status === 'scheduled' && !fitsEvent ? (
-          <StatusBadge status="outsideTheEvent" tone="warning" />
-        ) : (
-          <StatusBadge status={status} tone={status === 'scheduled' ? 'good' : undefined} />
-        ),
+      title: 'When',
+      cell: (each) => (
+        <Noted note={each.room}>
+          {formatPeriod({ ...each, timeZone })}{' '}
+          {each.status === 'scheduled' && !each.fitsEvent && (
+            <StatusBadge status="outsideTheEvent" tone="warning" />
+          )}
+        </Noted>
+      ),
     },
     {
       title: 'Actions',
       align: 'right',
       cell: (each) =>
-        each.status === 'scheduled' && (
+        each.status === 'scheduled' ? (
           <MoveOrCancel kind={kind} engagement={each} timeZone={timeZone} />
+        ) : (
+          <StatusBadge status={each.status} />
         ),
     },
   ];

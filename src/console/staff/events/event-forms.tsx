@@ -24,6 +24,12 @@ const bodyOf = (values: Values): Input<'/events', 'post'>['body'] => ({
   capacity: Number(values.capacity),
 });
 
+/** A time that is sent back untouched could move: an hour repeats when the clocks go back. */
+const changes = <Body extends object>(before: Body, after: Body): Partial<Body> =>
+  Object.fromEntries(
+    Object.entries(after).filter(([name, value]) => value !== before[name as keyof Body]),
+  ) as Partial<Body>;
+
 const fields = ({ timeZone }: Values): ReactNode => (
   <>
     <TextField name="title" label="Title" data-autofocus />
@@ -56,20 +62,21 @@ export function NewEvent(): ReactNode {
 
 export function EditOrCancelEvent({ event }: { event: OrgEvent }): ReactNode {
   const { id, title, location, timeZone, capacity } = event;
+  const initial = {
+    title,
+    location,
+    timeZone,
+    capacity: String(capacity),
+    ...onClocks(event, timeZone),
+  };
   return (
     <>
       <Action
         label="Edit"
         submitLabel="Save"
         call={['patch', '/events/{id}']}
-        initial={{
-          title,
-          location,
-          timeZone,
-          capacity: String(capacity),
-          ...onClocks(event, timeZone),
-        }}
-        request={(values) => ({ path: { id }, body: bodyOf(values) })}
+        initial={initial}
+        request={(values) => ({ path: { id }, body: changes(bodyOf(initial), bodyOf(values)) })}
         done="Event saved"
         isRoutine
       >

@@ -26,8 +26,9 @@ const daysSinceMonday = (day: string): number => (new Date(day).getUTCDay() + 6)
 
 /** One click starts a selection, and the next ends it. */
 function extended(selection: Selection | undefined, { date, capacity }: Day): Selection {
-  if (!selection || selection.first !== selection.last)
+  if (!selection || selection.first !== selection.last) {
     return { first: date, last: date, capacity };
+  }
   return { ...selection, [date < selection.first ? 'first' : 'last']: date };
 }
 

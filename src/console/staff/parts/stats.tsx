@@ -23,7 +23,7 @@ export function Stat({ label, value, Icon, isAlarming, children }: Props): React
           {label}
         </Text>
         {Icon && (
-          <ThemeIcon variant="light" color={isAlarming ? 'red' : undefined}>
+          <ThemeIcon visibleFrom="xs" variant="light" color={isAlarming ? 'red' : undefined}>
             <Icon size={18} stroke={1.75} aria-hidden />
           </ThemeIcon>
         )}

@@ -25,7 +25,7 @@ export function Report<N extends Name>({ name, usualDays, children }: Props<N>):
   const [first, last] = usualDays;
   const todayInUtc = new Date().toISOString().slice(0, 10);
   const filters = useFilters({ from: addDays(todayInUtc, first), to: addDays(todayInUtc, last) });
-  const route = `/reports/${name as Name}` as const;
+  const route: `/reports/${Name}` = `/reports/${name}`;
   const input = { query: throughLastDay(filters) };
   const read = useRead(route, input, { live: true }) as Read<Days & { items: unknown[] }>;
   return (

@@ -2,7 +2,6 @@ import { Card, Input, SimpleGrid } from '@mantine/core';
 import { IconScale } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { Input as Request } from '../../api/types.ts';
 import { useRead } from '../../api/use-read.ts';
 import { formatInstant } from '../../format/dates.ts';
 import { SelectField, useEnclosingForm } from '../../forms/fields.tsx';
@@ -16,8 +15,6 @@ import { Noted } from '../parts/cells.tsx';
 import { timeZoneChoices } from '../parts/choices.ts';
 import { byId, usePaging } from '../parts/lists.ts';
 import { daysCovered, Outcome, type Settlement } from './settlement.tsx';
-
-type Reading = NonNullable<Request<'/reconciliations', 'post'>['query']>;
 
 const detected = { value: '', label: 'Tell from the file' };
 const dateOrders = [
@@ -84,7 +81,7 @@ function Upload(): ReactNode {
       initial={{ file: new File([], ''), timeZone: 'UTC', dateOrder: '', decimal: '' }}
       request={({ file, ...reading }) => ({
         body: file,
-        query: Object.fromEntries(Object.entries(reading).filter(([, value]) => value)) as Reading,
+        query: Object.fromEntries(Object.entries(reading).filter(([, value]) => value)),
       })}
       done="File received"
       onDone={({ id }) => void navigate(`/staff/settlements/${id}`)}
