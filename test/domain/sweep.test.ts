@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { catalog } from '../../src/domain/index.ts';
-import { bookings, stuckAfterMs } from '../../src/domain/travel/booking-views.ts';
+import { bookings } from '../../src/domain/travel/booking-views.ts';
+import { stuckAfterMs } from '../../src/domain/travel/recovery/open-bookings.ts';
 import { listOffer } from '../../src/domain/travel/offers/offer.ts';
 import { requestBooking } from '../../src/domain/travel/request-booking.ts';
 import { confirmBooking, startPayment } from '../../src/domain/travel/settlement.ts';

@@ -10,10 +10,11 @@ import {
   projection,
   query,
   shardOf,
-  sortable,
+  type Page,
   type QueryTools,
   type Stream,
 } from '../../kernel/index.ts';
+import { keyByTime, type Paging } from '../shared/lists.ts';
 import { currency } from '../shared/money.ts';
 import { account } from './account.ts';
 import { getStatement } from './statement.ts';
@@ -40,13 +41,13 @@ export const wallets = projection('wallets', {
   partitions: ({ aggregateId }) => [shardOf(aggregateId)],
   initial: 0,
   evolve: { AccountOpened: (_, __, { occurredAt }) => Date.parse(occurredAt) },
-  rows: (openedAt, { id }) => ({ [`${sortable(openedAt)}.${id}`]: { id } }),
+  rows: (openedAt, { id }) => ({ [keyByTime(openedAt, id)]: { id } }),
 });
 
 async function pageOfWallets(
-  page: z.output<typeof paging>,
+  page: Paging,
   { caller, list, read }: QueryTools,
-): Promise<{ items: Shown[]; next: string | null }> {
+): Promise<Page<Shown>> {
   const partitions = partitionsFor(caller);
   const { items, next } = await list(wallets, { ...page, partitions, descending: true });
   const streams = await Promise.all(items.map(({ id }) => read(account, id)));

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import {
   paging,
   readerPartition,
@@ -8,9 +7,8 @@ import {
   type Projection,
   type Reader,
 } from '../../kernel/index.ts';
+import { mapPage, type Paging } from '../shared/lists.ts';
 import { details, orgEvent, type OrgEvent } from './org-event.ts';
-
-type Paging = z.output<typeof paging>;
 
 /** A list of things that belong to events, each shown in the light of its event as that is now. */
 export interface Listing<Row, Item> {
@@ -45,17 +43,16 @@ export async function listOwn<Row, Item>(
 }
 
 /** Events are read after the rows, so that none is older than a row that refers to it. */
-async function shown<Row, Item>(
+function shown<Row, Item>(
   listing: Listing<Row, Item>,
-  { items: rows, next }: Page<Row>,
+  rows: Page<Row>,
   tools: Reader,
 ): Promise<Page<Item>> {
   const events = new Map<string, Promise<{ state: OrgEvent }>>();
-  const items = rows.map(async (row) => {
+  return mapPage(rows, async (row) => {
     const id = listing.eventIdOf(row);
     const event = events.get(id) ?? tools.read(orgEvent, id);
     events.set(id, event);
     return listing.show(row, (await event).state, tools);
   });
-  return { items: await Promise.all(items), next };
 }

@@ -8,6 +8,7 @@ import {
   shards,
   sortable,
 } from '../../kernel/index.ts';
+import { keyByTime } from '../shared/lists.ts';
 import { details, noDetails, orgEvent, withDetails } from './org-event.ts';
 import { instant } from './period.ts';
 import { counted, countedAsPromoted } from './seating.ts';
@@ -39,7 +40,7 @@ export const orgEvents = projection('org-events', {
     ReminderFellDue: (state) => state,
   },
   rows: (state, { id, version }) => ({
-    [`${sortable(Date.parse(state.startsAt))}.${id}`]: { id, version, ...state },
+    [keyByTime(state.startsAt, id)]: { id, version, ...state },
   }),
 });
 

@@ -1,4 +1,5 @@
 import { PermanentError, processor, UnavailableError } from '../../kernel/index.ts';
+import { msPerDay } from '../shared/dates.ts';
 import { claimMs, couriers, type Handover } from './couriers.ts';
 import { heading, notificationIdOf, type Heading, type Notice } from './notice.ts';
 import {
@@ -22,7 +23,7 @@ import {
 } from './plans.ts';
 
 /** Longer than a message lives on the bus, so only history that is published again is this old. */
-const newsForMs = 48 * 3_600_000;
+const newsForMs = 2 * msPerDay;
 const lookAgainMs = 1000;
 
 /** Makes one attempt on each channel. What cannot go at once is queued, so this never waits. */

@@ -12,10 +12,10 @@ import {
   readerPartition,
   shardOf,
   shards,
-  sortable,
   streamId,
   type Recorded,
 } from '../../kernel/index.ts';
+import { keyByTime } from '../shared/lists.ts';
 import { channel, templateName, type Heading } from './notice.ts';
 import { notification } from './notification.ts';
 
@@ -63,7 +63,7 @@ export const deliveryLog = projection('notifications', {
   },
   rows(shown, { partition }): Record<string, Line> {
     if (!shown) return {};
-    const key = `${sortable(Date.parse(shown.occurredAt))}.${shown.id}`;
+    const key = keyByTime(shown.occurredAt, shown.id);
     return {
       [`all.${key}`]: shown,
       ...(shown.copy && { [`mail.${key}`]: shown }),

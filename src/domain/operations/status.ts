@@ -28,7 +28,7 @@ async function countUnsettledAmongLatest(tools: QueryTools): Promise<number> {
     const { items } = await list(parkedMessages, { ...latest, prefix: prefixOf(bookings.name) });
     return items.flatMap(({ bookingId }) => bookingId ?? []);
   });
-  const open = openBookingsBefore(tools, now + 1).then((rows) => rows.map(({ id }) => id));
+  const open = openBookingsBefore(tools, now + 1).then(({ items }) => items.map(({ id }) => id));
   const ids = new Set((await Promise.all([open, ...missed])).flat());
   const streams = await Promise.all([...ids].map((id) => read(booking, id)));
   return streams.filter(({ state }) => !isSettled(state)).length;
@@ -43,7 +43,7 @@ async function ongoing(
     countRunningRuns(tools),
     countLetters(tools),
   ]);
-  const isViewBehind = letters.heldFor(bookings.name) + letters.parkedFor(bookings.name) > 0;
+  const isViewBehind = letters.hasAny(bookings.name);
   return { sagas: isViewBehind ? await countUnsettledAmongLatest(tools) : open, runs, letters };
 }
 
@@ -101,7 +101,7 @@ export const getStatus = query('getStatus', {
       outbox,
       consumers: consumers.filter(({ pausable }) => pausable),
       triageConsumers: consumers.filter(({ pausable }) => !pausable),
-      sagas: { running, stuck: stuck.length },
+      sagas: { running, stuck: stuck.items.length },
       deadLetters: letters.parked,
       deadLetterRuns: runs,
       gateway: { breaker: serviceAt(gateway).breaker?.() ?? 'closed' },

@@ -1,11 +1,5 @@
-import {
-  digest,
-  projection,
-  readerPartition,
-  shardOf,
-  shards,
-  sortable,
-} from '../../kernel/index.ts';
+import { digest, projection, readerPartition, shardOf, shards } from '../../kernel/index.ts';
+import { keyByTime } from '../shared/lists.ts';
 import { payment } from './payment.ts';
 
 /** The keys of the view. Under each is the id of a payment, whose stream tells the rest. */
@@ -45,7 +39,7 @@ export const paymentIndex = projection('payments', {
     FailedRefundResolved: (state) => ({ ...state, failedRefunds: state.failedRefunds - 1 }),
   },
   rows({ firstAt, failedRefunds }, { id, partition }): Record<string, string> {
-    const key = `${sortable(firstAt)}.${id}`;
+    const key = keyByTime(firstAt, id);
     const isFlagged = failedRefunds > 0 && shards.includes(partition);
     return {
       [prefixes.all + key]: id,
@@ -55,7 +49,7 @@ export const paymentIndex = projection('payments', {
   entries(_, { aggregateId: id, data, occurredAt }): Record<string, string> {
     if (!('gatewayTxnId' in data) || data.gatewayTxnId === null) return {};
     return {
-      [`${prefixes.byTime}${sortable(Date.parse(occurredAt))}.${id}`]: id,
+      [prefixes.byTime + keyByTime(occurredAt, id)]: id,
       [prefixes.byTransaction(data.gatewayTxnId) + id]: id,
     };
   },

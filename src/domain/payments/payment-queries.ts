@@ -9,6 +9,7 @@ import {
   partitionsFor,
   query,
   refuse,
+  type Page,
   type QueryTools,
   type Stream,
 } from '../../kernel/index.ts';
@@ -109,7 +110,7 @@ const search = paging
 async function idsFor(
   { bookingId, reference, transactionId, needsAttention, ...page }: z.output<typeof search>,
   { list, read, caller }: QueryTools,
-): Promise<{ items: string[]; next: string | null }> {
+): Promise<Page<string>> {
   if (bookingId) return { items: [bookingId], next: null };
   if (reference) {
     const id = paymentIdIn(reference);

@@ -1,14 +1,14 @@
-import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
 import { shards, sortable } from '../../kernel/index.ts';
 import { eventStatus, orgEvents } from '../event-management/published.ts';
-import { date } from '../shared/dates.ts';
+import { sortedBy } from '../shared/collections.ts';
+import { date, localTimeOf, msPerDay } from '../shared/dates.ts';
 import { isWithin } from './daily-totals.ts';
 import { eachDatedRow } from './dated-rows.ts';
 import { range, report } from './report.ts';
 
 /** No zone is this far from UTC. */
-const marginMs = 86_400_000;
+const marginMs = msPerDay;
 
 const item = z.object({
   date,
@@ -38,13 +38,10 @@ export const attendanceReport = report('attendanceReport', {
     const found: [order: string, item: z.output<typeof item>][] = [];
     await eachDatedRow(reader, orgEvents, shards, keys, ({ id: eventId, ...event }) => {
       const start = Date.parse(event.startsAt);
-      const local = Temporal.Instant.fromEpochMilliseconds(start).toZonedDateTimeISO(
-        event.timeZone,
-      );
-      const date = local.toPlainDate().toString();
+      const date = localTimeOf(start, event.timeZone).slice(0, 10);
       if (!isWithin(days, date)) return;
       found.push([date + sortable(start) + eventId, item.parse({ ...event, date, eventId })]);
     });
-    return found.sort(([one], [other]) => (one < other ? -1 : 1)).map(([, item]) => item);
+    return sortedBy(found, ([order]) => order).map(([, item]) => item);
   },
 });

@@ -1,4 +1,5 @@
 import { shards, type Counts, type Projection, type Reader } from '../../kernel/index.ts';
+import { sortedBy } from '../shared/collections.ts';
 import { monthOf, type Days } from '../shared/dates.ts';
 
 /** The figures of one day for one group, such as a currency. */
@@ -63,5 +64,5 @@ export async function readTallies(
       tallies.set(date + group, tally);
     }
   }
-  return [...tallies].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, tally]) => tally);
+  return sortedBy(tallies, ([key]) => key).map(([, tally]) => tally);
 }

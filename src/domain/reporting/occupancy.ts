@@ -1,15 +1,8 @@
 import { z } from 'zod';
 import { id, projection, shardOf, shards, type Reader } from '../../kernel/index.ts';
+import { sortedBy } from '../shared/collections.ts';
 import { date, type Days } from '../shared/dates.ts';
-import {
-  inventory,
-  listing,
-  partsOf,
-  unopened,
-  withAvailability,
-  withFreed,
-  withTaken,
-} from '../travel/published.ts';
+import { inventory, listing, partsOf, stockChanges, unopened } from '../travel/published.ts';
 import { isWithin, monthKeys, monthlyTotals, readTallies } from './daily-totals.ts';
 import { eachDatedRow } from './dated-rows.ts';
 import { range, report } from './report.ts';
@@ -27,12 +20,7 @@ export const occupancy = projection('occupancy', {
   source: inventory,
   partitions: ({ aggregateId }) => [shardOf(partsOf(aggregateId).offerId)],
   initial: unopened,
-  evolve: {
-    AvailabilityApplied: withAvailability,
-    AllocationDone: withTaken,
-    AllocationReleased: withFreed,
-    MonthClosed: (_, month) => month,
-  },
+  evolve: stockChanges,
   rows({ offer, days }, placement): Record<string, Row> {
     if (!offer) return {};
     const { offerId, month } = partsOf(placement.id);
@@ -87,7 +75,7 @@ async function nightsOfOffer(reader: Reader, asked: Asked): Promise<Night[]> {
   await eachMonth(reader, asked, ({ kind, nights }) => {
     found.push(...nights.map(([date, ...counts]) => ({ date, kind, ...usageOf(...counts) })));
   });
-  return found.sort((one, other) => (one.date < other.date ? -1 : 1));
+  return sortedBy(found, ({ date }) => date);
 }
 
 async function nightsOfKinds(reader: Reader, days: Days): Promise<Night[]> {
@@ -127,6 +115,6 @@ export const offerOccupancyReport = report('offerOccupancyReport', {
       for (const night of nights) [capacity, taken] = [capacity + night[1], taken + night[2]];
       offers.set(offer.offerId, { ...offer, ...usageOf(capacity, taken) });
     });
-    return [...offers.values()].sort((one, other) => (one.offerId < other.offerId ? -1 : 1));
+    return sortedBy(offers.values(), ({ offerId }) => offerId);
   },
 });

@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
+import { groupBy } from './collections.ts';
 
-const msPerDay = 86_400_000;
+export const msPerHour = 3_600_000;
+export const msPerDay = 24 * msPerHour;
 
 export const date = z.iso.date();
 
@@ -47,13 +49,7 @@ export function monthOf(day: string): string {
 }
 
 export function daysByMonth(range: Days): Map<string, string[]> {
-  const months = new Map<string, string[]>();
-  for (const day of eachDay(range)) {
-    const days = months.get(monthOf(day));
-    if (days) days.push(day);
-    else months.set(monthOf(day), [day]);
-  }
-  return months;
+  return groupBy(eachDay(range), monthOf);
 }
 
 // Time zone arithmetic is slow, and bookings ask about the same few days again and again.
@@ -65,6 +61,11 @@ const instants = new LRUCache<string, number>({
 /** A time that the clocks skip moves forward, and one that they repeat means its first turn. */
 export function instantOf(day: string, time: string, zone: string): number {
   return instants.memo(`${day}T${time}[${zone}]`);
+}
+
+/** `YYYY-MM-DDTHH:MM` on the zone's clocks. */
+export function localTimeOf(instant: number, timeZone: string): string {
+  return Temporal.Instant.fromEpochMilliseconds(instant).toString({ timeZone }).slice(0, 16);
 }
 
 function isTimeZone(zone: string): boolean {

@@ -9,13 +9,12 @@ import {
   query,
   shardOf,
   shards,
-  sortable,
   type Page,
   type Reader,
   type Selection,
 } from '../../kernel/index.ts';
+import { keyByTime, mapPage } from '../shared/lists.ts';
 import { money } from '../shared/money.ts';
-import { text } from '../shared/text.ts';
 import {
   booking,
   failureReason,
@@ -23,14 +22,9 @@ import {
   progress,
   status,
   travelDetail,
+  traveller,
   type Booking,
 } from './booking.ts';
-
-export const traveller = z.strictObject({
-  name: text(200),
-  email: text(254).check(z.email()).meta({ format: 'email', example: 'traveller@example.com' }),
-  phone: text(40).optional(),
-});
 
 const shown = z.object({
   id: z.string(),
@@ -46,7 +40,7 @@ const shown = z.object({
   refundAmount: money.optional(),
 });
 
-interface Row {
+export interface Row {
   readonly id: string;
   readonly version: number;
   readonly state: Booking;
@@ -99,7 +93,7 @@ export const bookings = projection('bookings', {
     BookingCancelled,
   },
   rows(state, { id, version, partition }): Record<string, Row> {
-    const key = `${sortable(Date.parse(state.requestedAt))}.${id}`;
+    const key = keyByTime(state.requestedAt, id);
     const row = { id, version, state };
     return { [`all.${key}`]: row, ...(isTracked(state, partition) && { [`open.${key}`]: row }) };
   },
@@ -109,9 +103,8 @@ export const bookings = projection('bookings', {
 
 /** The view does not follow an unsettled booking step by step, so its stream is read. */
 export async function listRows({ list, read }: Reader, selection: Selection): Promise<Page<Row>> {
-  const { items, next } = await list(bookings, selection);
-  const rows = items.map(async (row) => (isSettled(row.state) ? row : read(booking, row.id)));
-  return { items: await Promise.all(rows), next };
+  const rows = await list(bookings, selection);
+  return mapPage(rows, async (row) => (isSettled(row.state) ? row : read(booking, row.id)));
 }
 
 export const getBooking = booking.query('getBooking', {
@@ -145,22 +138,8 @@ export const listBookings = query('listBookings', {
   async show(page, tools) {
     const partitions = partitionsFor(tools.caller);
     const selection = { ...page, partitions, prefix: 'all.', descending: true };
-    const { items, next } = await listRows(tools, selection);
-    return { items: await Promise.all(items.map((row) => show(row, tools))), next };
+    return mapPage(await listRows(tools, selection), (row) => show(row, tools));
   },
 });
 
 export const exportBookings = dossier('bookings', (tools) => everyItem(listBookings, tools));
-
-export async function countOpenBookings({ totals }: Reader): Promise<number> {
-  return (await totals(bookings, shards)).get('open')?.count ?? 0;
-}
-
-/** The oldest bookings, up to 200, that were requested before a time and have not settled. */
-export async function openBookingsBefore(tools: Reader, time: number): Promise<Row[]> {
-  const selection = { partitions: shards, prefix: 'open.', before: sortable(time), limit: 200 };
-  return (await listRows(tools, selection)).items;
-}
-
-/** A booking that is open for longer than this needs someone's attention. */
-export const stuckAfterMs = 5 * 60_000;

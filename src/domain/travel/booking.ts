@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { aggregate, personalRef, sharing, type Evolve } from '../../kernel/index.ts';
 import { tender } from '../payments/published.ts';
+import { email, text } from '../shared/text.ts';
 import { listing } from './offers/offer.ts';
 
 export const longestStay = 366;
@@ -18,6 +19,12 @@ export type Status = z.output<typeof status>;
 
 export const failureReason = z.enum(['soldOut', 'paymentDeclined', 'insufficientFunds', 'timeout']);
 export type FailureReason = z.output<typeof failureReason>;
+
+export const traveller = z.strictObject({
+  name: text(200),
+  email: email('traveller@example.com'),
+  phone: text(40).optional(),
+});
 
 export const travelDetail = z.object({
   offerId: z.string(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { processor, refuse } from '../../kernel/index.ts';
 import { refundCancellation } from '../payments/published.ts';
 import { money } from '../shared/money.ts';
-import { text } from '../shared/text.ts';
+import { publishedReason } from '../shared/text.ts';
 import { booking, status } from './booking.ts';
 import { holdsFor } from './holds.ts';
 import { release } from './inventory.ts';
@@ -15,7 +15,7 @@ export const cancelBooking = booking.command('cancel', {
   summary: 'Cancel a confirmed booking',
   access: 'owner',
   input: z.strictObject({
-    reason: text(500).describe('Published with the event, so leave personal data out'),
+    reason: publishedReason,
     expectedFee: money.optional().describe('The fee from the preview: a higher one is refused'),
   }),
   refusals: { ...notConfirmed, fee_changed: 'The fee has risen since the preview.' },

@@ -1,7 +1,7 @@
 import { retention } from '../../kernel/index.ts';
+import { msPerDay } from '../shared/dates.ts';
 import { inventory, partsOf } from './inventory.ts';
 
-const msPerDay = 86_400_000;
 /** From the month's first day: its own length, and a year for disputes and late cancellations. */
 const openDays = 31 + 365;
 

@@ -4,12 +4,11 @@ import { date, daysByMonth, type Days } from '../shared/dates.ts';
 import {
   availabilityChange,
   nights,
+  stockChanges,
   stockOn,
   unopened,
   wholeMonth,
   withAvailability,
-  withFreed,
-  withTaken,
   type Stock,
 } from './month.ts';
 
@@ -38,12 +37,9 @@ export const inventory = aggregate('inventory', {
   },
   initial: unopened,
   evolve: {
-    AvailabilityApplied: withAvailability,
+    ...stockChanges,
     NightsOversubscribed: (month) => month,
-    AllocationDone: withTaken,
     AllocationFailed: (month) => month,
-    AllocationReleased: withFreed,
-    MonthClosed: (_, month) => month,
   },
   fileUnder: ({ data }) => ('bookingId' in data ? data.bookingId : undefined),
 });

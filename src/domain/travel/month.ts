@@ -71,10 +71,16 @@ export function withAvailability(month: Month, change: z.output<typeof availabil
   return { offer, days };
 }
 
-export const withTaken = (month: Month, { nights }: { nights: Nights }): Month =>
-  move(month, nights, 1);
-export const withFreed = (month: Month, { nights }: { nights: Nights }): Month =>
-  move(month, nights, -1);
+const withTaken = (month: Month, { nights }: { nights: Nights }): Month => move(month, nights, 1);
+const withFreed = (month: Month, { nights }: { nights: Nights }): Month => move(month, nights, -1);
+
+/** The events that change a month, for its stream and for each view of it. */
+export const stockChanges = {
+  AvailabilityApplied: withAvailability,
+  AllocationDone: withTaken,
+  AllocationReleased: withFreed,
+  MonthClosed: (_: Month, month: Month): Month => month,
+};
 
 function move(month: Month, moved: Nights, sign: 1 | -1): Month {
   const days = { ...month.days };

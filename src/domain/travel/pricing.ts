@@ -1,10 +1,8 @@
-import { instantOf, type Days } from '../shared/dates.ts';
+import { instantOf, msPerHour, type Days } from '../shared/dates.ts';
 import { percentOf, sum } from '../shared/money.ts';
 import type { Item } from './booking.ts';
 import type { Stock } from './month.ts';
 import type { Listing } from './offers/offer.ts';
-
-const msPerHour = 3_600_000;
 
 export interface Wanted extends Days {
   readonly offerId: string;

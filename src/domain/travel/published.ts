@@ -1,11 +1,6 @@
-export {
-  bookings,
-  countOpenBookings,
-  openBookingsBefore,
-  stuckAfterMs,
-  traveller,
-} from './booking-views.ts';
-export { booking, failureReason, isSettled } from './booking.ts';
+export { bookings } from './booking-views.ts';
+export { booking, failureReason, isSettled, traveller } from './booking.ts';
 export { inventory, partsOf } from './inventory.ts';
-export { unopened, withAvailability, withFreed, withTaken } from './month.ts';
+export { stockChanges, unopened } from './month.ts';
 export { listing, offer } from './offers/offer.ts';
+export { countOpenBookings, openBookingsBefore, stuckAfterMs } from './recovery/open-bookings.ts';

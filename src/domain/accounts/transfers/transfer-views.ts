@@ -8,8 +8,8 @@ import {
   projection,
   query,
   shardOf,
-  sortable,
 } from '../../../kernel/index.ts';
+import { keyByTime } from '../../shared/lists.ts';
 import { failureReason, progress, status, terms, transfer } from './transfer.ts';
 
 const shown = z.object({
@@ -28,7 +28,7 @@ export const transfers = projection('transfers', {
   initial: transfer.initial,
   evolve: progress,
   rows: (state, { id, version }) => ({
-    [`${sortable(Date.parse(state.requestedAt))}.${id}`]: { id, version, ...state },
+    [keyByTime(state.requestedAt, id)]: { id, version, ...state },
   }),
 });
 

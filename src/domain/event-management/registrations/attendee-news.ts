@@ -6,13 +6,14 @@ import {
   type ProcessorTools,
   type Recorded,
 } from '../../../kernel/index.ts';
+import { msPerDay } from '../../shared/dates.ts';
 import { partitionOf } from '../event-lists.ts';
 import { orgEvent, type OrgEvent } from '../org-event.ts';
 import type { Period } from '../period.ts';
 import { recordPlace } from './places.ts';
 import { registration } from './registration.ts';
 
-const reminderLeadMs = 24 * 60 * 60_000;
+const reminderLeadMs = msPerDay;
 
 interface Taken {
   readonly registrationId: string;

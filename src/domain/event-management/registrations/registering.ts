@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { personal, refuse, sharing, streamId, sub } from '../../../kernel/index.ts';
-import { text } from '../../shared/text.ts';
+import { email, text } from '../../shared/text.ts';
 import { closures, orgEvent, refusalBy } from '../org-event.ts';
 import { preferences, registration, registrationStatus } from './registration.ts';
 
@@ -14,9 +14,7 @@ export const register = registration.command('request', {
   input: z.strictObject({
     eventId: streamId,
     name: personal(text(200).meta({ example: 'Attendee One' })),
-    email: personal(
-      text(254).check(z.email()).meta({ format: 'email', example: 'attendee@example.com' }),
-    ),
+    email: personal(email('attendee@example.com')),
     type: text(50).default('general'),
     preferences: preferences
       .refine(

@@ -12,6 +12,7 @@ import {
   streamId,
   type Reader,
 } from '../../../kernel/index.ts';
+import { keyByTime } from '../../shared/lists.ts';
 import {
   eventSummary,
   listOwn,
@@ -71,7 +72,7 @@ export const registrations = projection('registrations', {
     if (place === 0) return {};
     const inEvent = { [`event.${applicant.orgEventId}.${sortable(place)}`]: state };
     if (partition === partitionOf(applicant.orgEventId)) return inEvent;
-    return { ...inEvent, [`own.${sortable(Date.parse(requestedAt))}.${id}`]: state };
+    return { ...inEvent, [`own.${keyByTime(requestedAt, id)}`]: state };
   },
 });
 

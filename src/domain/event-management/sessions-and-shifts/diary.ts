@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { aggregate, digest, refuse, type Reader } from '../../../kernel/index.ts';
+import { sortedBy } from '../../shared/collections.ts';
+import { normalised } from '../../shared/text.ts';
 import { engagementKind, type Plan } from './engagement.ts';
 import { orgEvent } from '../org-event.ts';
 import { isOver, overlap, period } from '../period.ts';
@@ -33,10 +35,6 @@ function standing(entries: readonly Entry[], cancelled: readonly string[], now: 
   return entries.filter((entry) => !isOver(entry, now) && !cancelled.includes(entry.orgEventId));
 }
 
-export function normalised(name: string): string {
-  return name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
-}
-
 /**
  * The diaries that a plan needs, and what to call each. They are always in one order, so that of two
  * rival plans one gets them all. A shift does not take up its room.
@@ -50,7 +48,7 @@ export function diariesFor(
     const id = digest('room', normalised(location), normalised(room));
     diaries.push({ id, whose: `Room "${room}"` });
   }
-  return diaries.sort((one, other) => (one.id < other.id ? -1 : 1));
+  return sortedBy(diaries, ({ id }) => id);
 }
 
 const request = z.object({ entry, whose: z.string() });

@@ -8,10 +8,11 @@ import {
   query,
   readerPartition,
   refuse,
-  sortable,
   streamId,
 } from '../../../kernel/index.ts';
-import { normalised } from './diary.ts';
+
+import { keyByTime } from '../../shared/lists.ts';
+import { normalised } from '../../shared/text.ts';
 import { engagement, engagementStatus, isAt, progress, type Engagement } from './engagement.ts';
 import {
   eventSummary,
@@ -61,7 +62,7 @@ export const engagements = projection('engagements', {
   rows(state, { id, partition }): Record<string, Engagement> {
     const { kind, orgEventId } = state.subject;
     if (!state.wasScheduled) return {};
-    const key = `${sortable(Date.parse(state.plan.startsAt))}.${id}`;
+    const key = keyByTime(state.plan.startsAt, id);
     const inEvent = { [`${kind}.${orgEventId}.${key}`]: state };
     return partition === partitionOf(orgEventId) ? inEvent : { ...inEvent, [`own.${key}`]: state };
   },

@@ -1,7 +1,7 @@
-import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
 import type { Reader } from '../../../kernel/index.ts';
 import { orgEvent, registration } from '../../event-management/published.ts';
+import { localTimeOf } from '../../shared/dates.ts';
 import type { Draft, Notice } from '../notice.ts';
 
 export async function registrationDraft(
@@ -22,10 +22,8 @@ export async function registrationDraft(
     return template === 'eventReminder' && !isAhead ? 'The event has moved or begun.' : undefined;
   }
 
-  function local(instant: string): string {
-    const time = Temporal.Instant.from(instant).toString({ timeZone });
-    return `${time.slice(0, 10)} ${time.slice(11, 16)} (${timeZone})`;
-  }
+  const local = (instant: string): string =>
+    `${localTimeOf(Date.parse(instant), timeZone).replace('T', ' ')} (${timeZone})`;
 
   return {
     async recipient() {

@@ -4,10 +4,10 @@ import {
   paging,
   projection,
   query,
-  sortable,
   type Counts,
   type Reader,
 } from '../../../kernel/index.ts';
+import { keyByTime, mapPage } from '../../shared/lists.ts';
 import { outcomesOf } from '../dead-letters/parked-messages.ts';
 import { action, progress, triageRun, type Run } from './triage-run.ts';
 
@@ -26,7 +26,7 @@ export const triageRuns = projection('triage-runs', {
   initial: triageRun.initial,
   evolve: progress,
   rows: ({ ids, ...state }, { id, version }): Record<string, Row> => ({
-    [`${sortable(Date.parse(state.requestedAt))}.${id}`]: { id, version, state },
+    [keyByTime(state.requestedAt, id)]: { id, version, state },
   }),
   totals: ({ stage }): Record<string, Counts> =>
     stage === 'running' ? { running: { count: 1 } } : {},
@@ -97,7 +97,7 @@ export const listDeadLetterRuns = query('listDeadLetterRuns', {
   input: paging,
   output: pageOf(shown),
   async show(page, tools) {
-    const { items, next } = await tools.list(triageRuns, { ...page, partitions, descending: true });
-    return { items: await Promise.all(items.map((row) => show(row, tools))), next };
+    const rows = await tools.list(triageRuns, { ...page, partitions, descending: true });
+    return mapPage(rows, (row) => show(row, tools));
   },
 });

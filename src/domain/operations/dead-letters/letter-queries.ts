@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { cursorAfter, id, pageOf, paging, query, shards, streamId } from '../../../kernel/index.ts';
+import { id, pageOf, paging, query, shards, streamId } from '../../../kernel/index.ts';
+import { countedPage, countedPaging } from '../../shared/lists.ts';
 import { causeOf } from './cause.ts';
 import { deadLetter, fault, isOpen, letterStatus } from './dead-letter.ts';
 import { aboutMessage } from './message-subject.ts';
@@ -12,7 +13,7 @@ import {
   type LetterRow,
 } from './parked-messages.ts';
 import { keptMessage } from './replaying.ts';
-import { countedPaging, storedEvent, storedEventOf } from '../history/stream-events.ts';
+import { storedEvent, storedEventOf } from '../history/stream-events.ts';
 
 const longestHistory = 200;
 /** Sorts after the keys that start with a time, and before those with a prefix. */
@@ -70,11 +71,11 @@ export const listDeadLetterGroups = query('listDeadLetterGroups', {
       oldest: parked,
     }),
   ),
-  async show({ cursor = '0', limit }, tools) {
+  async show(page, tools) {
     const groups = await countGroups(tools);
     groups.sort((one, other) => other.count - one.count || one.group.localeCompare(other.group));
-    const end = Number(cursor) + limit;
-    const described = groups.slice(Number(cursor), end).map(async ({ group: id, count }) => {
+    const { items: listed, next } = countedPage(groups, page);
+    const described = listed.map(async ({ group: id, count }) => {
       const selection = { partitions: shards, prefix: prefixes.group(id), limit: 1 };
       const { items } = await tools.list(parkedMessages, selection);
       return items.map(withCause).map(({ pattern, ...oldest }) => {
@@ -82,8 +83,7 @@ export const listDeadLetterGroups = query('listDeadLetterGroups', {
         return { id, consumer, classification, pattern, count, oldest };
       });
     });
-    const items = (await Promise.all(described)).flat();
-    return { items, next: groups.length > end ? cursorAfter(String(end)) : null };
+    return { items: (await Promise.all(described)).flat(), next };
   },
 });
 

@@ -4,10 +4,10 @@ import {
   projection,
   shardOf,
   shards,
-  sortable,
   type Counts,
   type Reader,
 } from '../../../kernel/index.ts';
+import { keyByTime } from '../../shared/lists.ts';
 import { causeOf } from './cause.ts';
 import { deadLetter, fault, life, subject, type Letter } from './dead-letter.ts';
 import { nextReplayAt } from './replay-schedule.ts';
@@ -28,8 +28,7 @@ export function rowOf(id: string, letter: Letter): LetterRow {
   return { id, ...subject, ...fault, parkedAt, correlationId, nextReplayAt: due };
 }
 
-export const keyOf = ({ id, parkedAt }: LetterRow): string =>
-  `${sortable(Date.parse(parkedAt))}.${id}`;
+export const keyOf = ({ id, parkedAt }: LetterRow): string => keyByTime(parkedAt, id);
 
 /** A parked letter is listed under its bare key, and again under each prefix that applies. */
 export const prefixes = {
@@ -85,16 +84,18 @@ function totalsUnder({ totals }: Reader, prefix: string): Promise<Map<string, Co
 
 export interface LetterCounts {
   readonly parked: number;
-  parkedFor(consumer: string): number;
   heldFor(consumer: string): number;
+  /** Whether it has any that are held or parked. If it is a view, it is then incomplete. */
+  hasAny(consumer: string): boolean;
 }
 
 export async function countLetters(tools: Reader): Promise<LetterCounts> {
   const [counts = {}] = (await totalsUnder(tools, 'parked')).values();
+  const heldFor = (consumer: string): number => counts[prefixes.held(consumer)] ?? 0;
   return {
     parked: counts.count ?? 0,
-    parkedFor: (consumer) => counts[prefixes.consumer(consumer)] ?? 0,
-    heldFor: (consumer) => counts[prefixes.held(consumer)] ?? 0,
+    heldFor,
+    hasAny: (consumer) => heldFor(consumer) + (counts[prefixes.consumer(consumer)] ?? 0) > 0,
   };
 }
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { digest, sortable, type Note, type Recorded } from '../../../kernel/index.ts';
 import { reconciliationPart } from '../../payments/published.ts';
+import { chunksOf, groupBy } from '../../shared/collections.ts';
+import { msPerDay } from '../../shared/dates.ts';
 
 const entriesPerNote = 200;
-const msPerDay = 86_400_000;
 /** One settlement file is stored as up to 1,600 of these, and has an entry of its own. */
 const partsOfUploads = reconciliationPart.category;
 
@@ -37,28 +38,28 @@ function entryOf([first]: readonly Recorded[]): AuditEntry[] {
   return [{ at, actor, ...staffAction, stream, version, eventType, correlationId }];
 }
 
+/** For entries of one second and one actor. */
+function notesOf(value: AuditEntry[]): Note[] {
+  const [first] = value;
+  if (!first) return [];
+  const time = Date.parse(first.at);
+  const listed = `${auditLayout.day(time)}.${digest(first.actor)}`;
+  const partition = `audit.${listed}`;
+  // Named by its contents, so that it replaces nothing but a copy of itself.
+  const key = `${auditLayout.second(time)}.${digest(value)}`;
+  return [
+    { partition, key, value },
+    { partition: auditLayout.directory(), key: listed, value: partition },
+    { partition: auditLayout.directory(first.actor), key: listed, value: partition },
+  ];
+}
+
 export function auditNotes(commits: readonly (readonly Recorded[])[]): Note[] {
-  const bySecondAndActor = new Map<string, AuditEntry[]>();
-  for (const entry of commits.flatMap(entryOf)) {
-    const key = auditLayout.second(Date.parse(entry.at)) + entry.actor;
-    if (!bySecondAndActor.get(key)?.push(entry)) bySecondAndActor.set(key, [entry]);
-  }
-  const notes: Note[] = [];
-  for (const entries of bySecondAndActor.values()) {
-    for (let first = entries[0]; first; first = entries[0]) {
-      const { actor } = first;
-      const time = Date.parse(first.at);
-      const value = entries.splice(0, entriesPerNote);
-      const listed = `${auditLayout.day(time)}.${digest(actor)}`;
-      const partition = `audit.${listed}`;
-      // Named by its contents, so that it replaces nothing but a copy of itself.
-      const key = `${auditLayout.second(time)}.${digest(value)}`;
-      notes.push(
-        { partition, key, value },
-        { partition: auditLayout.directory(), key: listed, value: partition },
-        { partition: auditLayout.directory(actor), key: listed, value: partition },
-      );
-    }
-  }
-  return notes;
+  const bySecondAndActor = groupBy(
+    commits.flatMap(entryOf),
+    ({ at, actor }) => auditLayout.second(Date.parse(at)) + actor,
+  );
+  return [...bySecondAndActor.values()].flatMap((entries) =>
+    chunksOf(entries, entriesPerNote).flatMap(notesOf),
+  );
 }

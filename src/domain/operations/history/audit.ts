@@ -9,6 +9,7 @@ import {
   type Note,
   type Reader,
 } from '../../../kernel/index.ts';
+import { sortedBy } from '../../shared/collections.ts';
 import { auditEntry, auditLayout, type AuditEntry } from './audit-notes.ts';
 import { catchUpHistory, notesDescending } from './history-index.ts';
 
@@ -107,7 +108,7 @@ export const listAuditEntries = query('listAuditEntries', {
       found = found.concat(...(await Promise.all(reads)));
       if (found.length > limit) break;
     }
-    found.sort(([one], [other]) => (one < other ? 1 : -1));
+    found = sortedBy(found, ([key]) => key).reverse();
     const last = found.length > limit ? found[limit - 1] : undefined;
     return {
       items: found.slice(0, limit).map(([, entry]) => entry),

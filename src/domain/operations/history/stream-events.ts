@@ -3,20 +3,14 @@ import {
   cursorAfter,
   metadata,
   pageOf,
-  paging,
   query,
   refuse,
   streamId,
   type Recorded,
 } from '../../../kernel/index.ts';
+import { countedPaging } from '../../shared/lists.ts';
 
 const eventsPerRead = 1000;
-
-/** For a list whose cursor counts the items before it. */
-export const countedPaging = paging.refine(({ cursor = '0' }) => /^\d{1,15}$/.test(cursor), {
-  path: ['cursor'],
-  error: 'Use the "next" of the page before',
-});
 
 export const storedEvent = z.object({
   id: z.string(),

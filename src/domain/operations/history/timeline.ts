@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { cursorAfter, type Reader, type Recorded } from '../../../kernel/index.ts';
+import type { Reader, Recorded } from '../../../kernel/index.ts';
 import { payment } from '../../payments/published.ts';
+import { countedPage, countedPaging } from '../../shared/lists.ts';
 import { booking } from '../../travel/published.ts';
 import { catchUpHistory, notesDescending } from './history-index.ts';
 import { placeOfMentions, type Mention } from './mentions.ts';
 import { opensForBooking } from '../dead-letters/message-subject.ts';
 import { sentenceFor } from './sentences.ts';
-import { countedPaging, storedEvent, storedEventOf } from './stream-events.ts';
+import { storedEvent, storedEventOf } from './stream-events.ts';
 
 /** Bounds what one booking's timeline reads, however long it has been failing. */
 const mostEventsPerStream = 1000;
@@ -59,7 +60,7 @@ export const getTimeline = booking.query('getTimeline', {
     next: z.string().nullable(),
     complete: z.boolean().describe('False while streams of other contexts are still being indexed'),
   }),
-  async show({ id, state }, { cursor = '0', limit }, tools) {
+  async show({ id, state }, page, tools) {
     const complete = await catchUpHistory(tools);
     const own = [booking, payment].map(({ category }): Mention => [category, id, 1]);
     const reads = [...own, ...(await mentionsOf(id, tools))].map(([category, id, version]) => {
@@ -68,17 +69,16 @@ export const getTimeline = booking.query('getTimeline', {
         .events(category, id, version - 1, count)
         .then((events) => events.filter((event) => event.version < version + count));
     });
-    const events = inOrder((await Promise.all(reads)).flat());
-    const end = Number(cursor) + limit;
+    const { items: events, next } = countedPage(inOrder((await Promise.all(reads)).flat()), page);
     return {
-      items: events.slice(Number(cursor), end).map((event) => ({
+      items: events.map((event) => ({
         at: event.occurredAt,
         sentence: sentenceFor(event, state.currency),
         stream: { category: event.category, id: event.aggregateId },
         version: event.version,
         event: storedEventOf(event),
       })),
-      next: events.length > end ? cursorAfter(String(end)) : null,
+      next,
       complete,
     };
   },

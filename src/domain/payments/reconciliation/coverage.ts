@@ -1,4 +1,4 @@
-import { addDays, instantOf } from '../../shared/dates.ts';
+import { addDays, instantOf, msPerDay } from '../../shared/dates.ts';
 
 /** Epoch milliseconds: `from` is included and `to` is not. */
 export interface Span {
@@ -6,7 +6,6 @@ export interface Span {
   readonly to: number;
 }
 
-const msPerDay = 86_400_000;
 /** How far the gateway's clock may be from ours. */
 const marginMs = 5000;
 

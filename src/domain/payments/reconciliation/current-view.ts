@@ -24,8 +24,7 @@ export async function viewReaches(time: number, tools: Actor): Promise<boolean> 
     }
     const inbox = (await system.backlogs()).find(({ name }) => name === paymentIndex.name);
     if (!inbox?.count || askedAt - inbox.oldestAgeMs > publishedBy) {
-      const letters = await countLetters(tools);
-      return letters.heldFor(paymentIndex.name) + letters.parkedFor(paymentIndex.name) === 0;
+      return !(await countLetters(tools)).hasAny(paymentIndex.name);
     }
   }
   return false;

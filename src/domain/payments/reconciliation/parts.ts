@@ -6,6 +6,7 @@ import {
   type Actor,
   type Reader,
 } from '../../../kernel/index.ts';
+import { chunksOf } from '../../shared/collections.ts';
 
 /** Even at three bytes a character, a part fits one commit. */
 const mostCharacters = 64_000;
@@ -64,8 +65,7 @@ export const storePart = part.command('store', {
 export const partId = (bytes: Buffer): string => digest(bytes.toString());
 
 export async function storeParts(parts: readonly Buffer[], { send }: Actor): Promise<void> {
-  for (let next = 0; next < parts.length; next += storedAtOnce) {
-    const batch = parts.slice(next, next + storedAtOnce);
+  for (const batch of chunksOf(parts, storedAtOnce)) {
     await Promise.all(
       batch.map((bytes) => send(storePart, partId(bytes), { text: bytes.toString() })),
     );

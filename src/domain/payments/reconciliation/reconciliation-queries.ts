@@ -5,9 +5,11 @@ import {
   paging,
   query,
   refuse,
+  type Page,
   type Reader,
   type Stream,
 } from '../../../kernel/index.ts';
+import { mapPage } from '../../shared/lists.ts';
 import { difference, type Break } from './compare.ts';
 import { readPart } from './parts.ts';
 import { breathe } from './pause.ts';
@@ -43,7 +45,7 @@ async function breaksFrom(
   [firstPart = 0, firstItem = 0]: readonly number[],
   limit: number,
   tools: Reader,
-): Promise<{ items: Break[]; next: string | null }> {
+): Promise<Page<Break>> {
   const items: Break[] = [];
   for (const [index, id] of [...breakParts.entries()].slice(firstPart)) {
     const start = index === firstPart ? firstItem : 0;
@@ -121,8 +123,7 @@ export const listReconciliations = query('listReconciliations', {
   input: paging,
   output: pageOf(summary),
   async show(page, tools) {
-    const { items: ids, next } = await registeredIds(page, tools);
-    const streams = await Promise.all(ids.map((id) => tools.read(reconciliation, id)));
-    return { items: streams.map(summarise), next };
+    const ids = await registeredIds(page, tools);
+    return mapPage(ids, async (id) => summarise(await tools.read(reconciliation, id)));
   },
 });

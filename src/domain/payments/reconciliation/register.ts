@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { aggregate, cursorAfter, type Page, type Reader } from '../../../kernel/index.ts';
+import { type Paging } from '../../shared/lists.ts';
 
 const entry = z.object({ reconciliationId: z.string() });
 
@@ -20,7 +21,7 @@ export const registerFile = register.command('add', {
 
 /** Newest first. The cursor is the version at which a page ends. */
 export async function registeredIds(
-  { limit, cursor }: { limit: number; cursor?: string },
+  { limit, cursor }: Paging,
   { read, system }: Reader,
 ): Promise<Page<string>> {
   const { version } = await read(register, allFiles);

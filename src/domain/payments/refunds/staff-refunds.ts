@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { id, refuse } from '../../../kernel/index.ts';
 import { positiveAmount } from '../../shared/money.ts';
-import { text } from '../../shared/text.ts';
+import { publishedReason } from '../../shared/text.ts';
 import { payment, sumOf, type Payment } from '../payment.ts';
 import { needsAttention, resolution } from './refund.ts';
 import { refundable } from './refunding.ts';
 
 /** Keeps a payment's state small. The refund of a cancellation is never held to it. */
 const mostRefunds = 200;
-
-const reason = text(500).describe('Published with the event, so leave personal data out');
 
 const refusals = {
   exceeds_charge: 'Refunds would come to more than was charged.',
@@ -25,7 +23,7 @@ export const refundPayment = payment.command('refund', {
   summary: 'Give back some or all of a payment, to the card or wallet that paid',
   access: 'staff',
   continues: true,
-  input: z.strictObject({ amount: positiveAmount, reason }),
+  input: z.strictObject({ amount: positiveAmount, reason: publishedReason }),
   refusals: { ...refusals, not_charged: 'Only a payment that has succeeded can be refunded.' },
   decide(state, { amount, reason: note }) {
     if (state.status !== 'succeeded') return refuse('not_charged');
@@ -40,7 +38,7 @@ export const resolveRefund = payment.command('resolveRefund', {
   route: 'POST payments/{id}/refunds/{refundId}/resolution',
   summary: 'Retry a failed refund, record that it was paid by other means, or dismiss it',
   access: 'staff',
-  input: z.strictObject({ refundId: id, resolution, reason }),
+  input: z.strictObject({ refundId: id, resolution, reason: publishedReason }),
   refusals: { ...refusals, not_failed: 'This refund has not failed, or has been resolved.' },
   decide(state, { refundId, resolution, reason: note }) {
     const failed = state.refunds.find((refund) => refund.refundId === refundId);

@@ -1,13 +1,6 @@
 import { z } from 'zod';
-import {
-  pageOf,
-  paging,
-  projection,
-  query,
-  shardOf,
-  shards,
-  sortable,
-} from '../../../kernel/index.ts';
+import { pageOf, paging, projection, query, shardOf, shards } from '../../../kernel/index.ts';
+import { keyByTime } from '../../shared/lists.ts';
 import { listing, offer } from './offer.ts';
 
 export const listings = projection('listings', {
@@ -16,7 +9,7 @@ export const listings = projection('listings', {
   initial: { ...offer.initial, listedAt: '' },
   evolve: { OfferListed: (_, listed, { occurredAt }) => ({ ...listed, listedAt: occurredAt }) },
   rows: (state, { id }) => ({
-    [`${sortable(Date.parse(state.listedAt))}.${id}`]: { id, ...state },
+    [keyByTime(state.listedAt, id)]: { id, ...state },
   }),
 });
 

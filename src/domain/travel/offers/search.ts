@@ -9,18 +9,12 @@ import {
   type Reader,
 } from '../../../kernel/index.ts';
 import { date, daysByMonth, spansAtMost } from '../../shared/dates.ts';
+import { type Paging } from '../../shared/lists.ts';
 import { money, sum } from '../../shared/money.ts';
-import { text } from '../../shared/text.ts';
+import { normalised, text } from '../../shared/text.ts';
 import { longestStay } from '../booking.ts';
 import { inventory, partsOf } from '../inventory.ts';
-import {
-  offerSummary,
-  stockOn,
-  unopened,
-  withAvailability,
-  withFreed,
-  withTaken,
-} from '../month.ts';
+import { offerSummary, stockChanges, stockOn, unopened } from '../month.ts';
 
 /** One offer in one month. */
 interface Row extends z.output<typeof offerSummary> {
@@ -33,7 +27,7 @@ const mostReads = 10;
 const offersPerRead = 200;
 
 function partitionFor(location: string, month: string): string {
-  return `${digest(location.normalize('NFKC').toLowerCase().replace(/\s+/g, ' '))}.${month}`;
+  return `${digest(normalised(location))}.${month}`;
 }
 
 export const offerSearch = projection('offer-search', {
@@ -43,12 +37,7 @@ export const offerSearch = projection('offer-search', {
     return location ? [partitionFor(location, partsOf(aggregateId).month)] : [];
   },
   initial: unopened,
-  evolve: {
-    AvailabilityApplied: withAvailability,
-    AllocationDone: withTaken,
-    AllocationReleased: withFreed,
-    MonthClosed: (_, month) => month,
-  },
+  evolve: stockChanges,
   rows(month, placement): Record<string, Row> {
     const { offer } = month;
     if (!offer) return {};
@@ -65,7 +54,7 @@ export const offerSearch = projection('offer-search', {
 async function readOffers(
   list: Reader['list'],
   partitions: readonly string[],
-  page: z.output<typeof paging>,
+  page: Paging,
 ): Promise<{ offers: Row[]; end: string | undefined }> {
   const pages = await Promise.all(
     partitions.map((name) => list(offerSearch, { ...page, partitions: [name] })),

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { pageOf, paging, query, refuse, shards, sortable } from '../../../kernel/index.ts';
+import { pageOf, paging, query, refuse } from '../../../kernel/index.ts';
 import { money } from '../../shared/money.ts';
-import { text } from '../../shared/text.ts';
-import { listRows, stuckAfterMs } from '../booking-views.ts';
+import { auditedReason } from '../../shared/text.ts';
+
 import { booking, isSettled, status } from '../booking.ts';
 import { compensation } from '../settlement.ts';
+import { openBookingsBefore, stuckAfterMs } from './open-bookings.ts';
 
 export const listStuckBookings = query('listStuckBookings', {
   route: 'GET ops/stuck-bookings',
@@ -29,9 +30,8 @@ export const listStuckBookings = query('listStuckBookings', {
     }),
   ),
   async show({ olderThanSeconds, ...page }, tools) {
-    const before = sortable(tools.now - olderThanSeconds * 1000 + 1);
-    const selection = { ...page, partitions: shards, prefix: 'open.', before };
-    const { items: rows, next } = await listRows(tools, selection);
+    const before = tools.now - olderThanSeconds * 1000 + 1;
+    const { items: rows, next } = await openBookingsBefore(tools, before, page);
     const items = rows.map(({ id, version, state }) => {
       const { status, userId, requestedAt, totalAmount: amount, currency } = state;
       return { id, version, status, userId, requestedAt, total: { amount, currency } };
@@ -44,9 +44,7 @@ const restart = { type: 'SagaRestartRequested', data: {} } as const;
 
 const byStaff = {
   access: 'staff',
-  input: z.strictObject({
-    reason: text(500).describe('For the audit trail, so leave personal data out'),
-  }),
+  input: z.strictObject({ reason: auditedReason }),
   continues: true,
   answer: z.object({ status }),
   refusals: { already_settled: 'The booking is confirmed, failed or cancelled.' },

@@ -1,6 +1,7 @@
 import type { Actor } from '../../../kernel/index.ts';
-import { openBookingsBefore, stuckAfterMs } from '../booking-views.ts';
+
 import type { Sagas } from '../saga-relays.ts';
+import { openBookingsBefore, stuckAfterMs } from './open-bookings.ts';
 
 /** Gives a saga back to each booking that has stayed unsettled without one, and counts the stuck. */
 export async function sweepBookings(
@@ -21,7 +22,7 @@ export async function sweepBookings(
     }
   }
 
-  const overdue = await openBookingsBefore(actor, now - sagaTimeoutMs);
+  const { items: overdue } = await openBookingsBefore(actor, now - sagaTimeoutMs);
   // A failure must neither hold up the others nor hide the count: it may be why they are stuck.
   const revivals = await Promise.allSettled(
     overdue.map(({ id, state }) => revive(id, state.correlationId)),

@@ -1,8 +1,9 @@
 import { processor } from '../../../kernel/index.ts';
+import { msPerDay } from '../../shared/dates.ts';
 import { firstSecret, supplier, type Supplier } from './supplier.ts';
 import { webhooks } from './webhooks.ts';
 
-const overlapMs = 24 * 3_600_000;
+const overlapMs = msPerDay;
 
 /** The secret before a rotation signs too for a day, so that the supplier can switch with no gap. */
 export function secretsInUse({ secretNumber, rotatedAt }: Supplier, now: number): number[] {
