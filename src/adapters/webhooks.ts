@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { bulkhead, type BulkheadPolicy } from 'cockatiel';
 import { Webhook } from 'standardwebhooks';
 import type {
   WebhookOutcome,
@@ -21,7 +22,7 @@ export function httpWebhooks({
   timeoutMs = 5000,
   mostInFlight = 32,
 }: WebhookSettings): Webhooks {
-  const inFlight = new Map<string, number>();
+  const inFlight = new Map<string, BulkheadPolicy>();
 
   function secretOf(supplierId: string, secretNumber: number): string {
     const key = createHmac('sha256', hashKey).update(
@@ -70,20 +71,13 @@ export function httpWebhooks({
     }
   }
 
-  const countOf = (supplierId: string): number => inFlight.get(supplierId) ?? 0;
-
   return {
     retryDelaysMs,
     secretOf,
     async send(request) {
-      const { supplierId } = request;
-      if (countOf(supplierId) >= mostInFlight) return { status: 'busy' };
-      inFlight.set(supplierId, countOf(supplierId) + 1);
-      try {
-        return await post(request);
-      } finally {
-        inFlight.set(supplierId, countOf(supplierId) - 1);
-      }
+      const turns = inFlight.get(request.supplierId) ?? bulkhead(mostInFlight);
+      inFlight.set(request.supplierId, turns);
+      return turns.executionSlots > 0 ? turns.execute(() => post(request)) : { status: 'busy' };
     },
   };
 }

@@ -1,6 +1,6 @@
 import * as df from 'durable-functions';
 import type { FailureReason } from '../domain/travel/booking.ts';
-import { signals, type Signal } from '../domain/travel/saga-relays.ts';
+import { signals, type Signal } from '../domain/travel/sagas.ts';
 import { sagaSteps } from '../domain/travel/saga-steps.ts';
 import type { Actor, Trace } from '../kernel/index.ts';
 import type { Kernel } from '../kernel/kernel.ts';

@@ -1,5 +1,5 @@
 import { app, type InvocationContext } from '@azure/functions';
-import { sagas } from '../domain/travel/saga-relays.ts';
+import { sagas } from '../domain/travel/sagas.ts';
 import type { Delivery } from '../kernel/consuming/deliveries.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { commandQueue, eventTopic } from '../kernel/publishing/topology.ts';

@@ -1,6 +1,6 @@
 import type { InvocationContext } from '@azure/functions';
 import * as df from 'durable-functions';
-import type { Sagas } from '../domain/travel/saga-relays.ts';
+import type { Sagas } from '../domain/travel/sagas.ts';
 import { messageOf, UnavailableError } from '../kernel/support/errors.ts';
 import { sagaName, type SagaInput } from './booking-saga.ts';
 

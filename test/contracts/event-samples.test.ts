@@ -4,7 +4,7 @@ import { openDatabase } from '../../src/adapters/sqlite/index.ts';
 import { catalog } from '../../src/domain/index.ts';
 import { couriers } from '../../src/domain/notifications/couriers.ts';
 import { gateway } from '../../src/domain/payments/gateway.ts';
-import { sagas } from '../../src/domain/travel/saga-relays.ts';
+import { sagas } from '../../src/domain/travel/sagas.ts';
 import { webhooks } from '../../src/domain/travel/suppliers/webhooks.ts';
 import { eventMessage } from '../../src/kernel/publishing/messages.ts';
 import { maxDeliveries, topologyOf } from '../../src/kernel/publishing/topology.ts';

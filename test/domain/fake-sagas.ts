@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import type { Sagas } from '../../src/domain/travel/saga-relays.ts';
+import type { Sagas } from '../../src/domain/travel/sagas.ts';
 
 export function fakeSagas(lastActiveAt?: number) {
   return {

@@ -1,13 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { takePayment } from '../../src/domain/payments/charging.ts';
 import { allocate, release } from '../../src/domain/travel/inventory.ts';
-import {
-  relayAllocations,
-  relayPayments,
-  sagas,
-  signals,
-  startSaga,
-} from '../../src/domain/travel/saga-relays.ts';
+import { relayAllocations, relayPayments, startSaga } from '../../src/domain/travel/saga-relays.ts';
+import { sagas, signals } from '../../src/domain/travel/sagas.ts';
 import { sagaSteps } from '../../src/domain/travel/saga-steps.ts';
 import {
   confirmBooking,

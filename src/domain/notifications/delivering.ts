@@ -14,10 +14,10 @@ import {
 } from './notification.ts';
 import {
   channelsOf,
-  letterOf,
+  mailingOf,
   planFor,
   skipping,
-  type Letter,
+  type Mailing,
   type Plan,
   type Tools,
 } from './plans.ts';
@@ -28,15 +28,15 @@ const lookAgainMs = 1000;
 
 /** Makes one attempt on each channel. What cannot go at once is queued, so this never waits. */
 export async function announce(notice: Notice, tools: Tools): Promise<void> {
-  const letter = await letterOf(notice, tools);
+  const mailing = await mailingOf(notice, tools);
   await Promise.all(
-    channelsOf(letter).map((channel) => open(letter, { ...notice, channel }, tools)),
+    channelsOf(mailing).map((channel) => open(mailing, { ...notice, channel }, tools)),
   );
 }
 
-async function open(letter: Letter, about: Heading, tools: Tools): Promise<void> {
+async function open(mailing: Mailing, about: Heading, tools: Tools): Promise<void> {
   const id = notificationIdOf(about);
-  const { step, send } = await firstPlan(letter, about, tools);
+  const { step, send } = await firstPlan(mailing, about, tools);
   const { state, replayed, refusal } = await tools.attempt(openNotification, id, { about, step });
   if (!replayed && !refusal && send) {
     await advance(about, state.attempts, await send(), tools);
@@ -44,15 +44,15 @@ async function open(letter: Letter, about: Heading, tools: Tools): Promise<void>
     // Whoever opened it is still sending, or has crashed. The queue waits to see which.
     await advance(about, state.attempts, { status: 'queued' }, tools);
   }
-  await forgetIfErased(state, letter, tools);
+  await forgetIfErased(state, mailing, tools);
 }
 
-async function firstPlan(letter: Letter, about: Heading, tools: Tools): Promise<Plan> {
+async function firstPlan(mailing: Mailing, about: Heading, tools: Tools): Promise<Plan> {
   const isOld = Date.parse(about.occurredAt) < tools.now() - newsForMs;
   if (isOld) return skipping('It was over two days old when first heard of.');
   const queued: Plan = { step: { status: 'queued' } };
   if (!(await clearsTheWay(about, tools))) return queued;
-  const plan = await planFor(letter, about.channel, tools);
+  const plan = await planFor(mailing, about.channel, tools);
   return plan.isBusy ? queued : plan;
 }
 
@@ -63,9 +63,9 @@ export const retryNotifications = processor(retryConsumer, {
   on: {
     async NotificationQueued({ aggregateId: id, data }, tools) {
       const about = heading.parse(data);
-      const letter = await letterOf(about, tools);
+      const mailing = await mailingOf(about, tools);
       const { state } = await tools.read(notification, id);
-      if (state.isSettled) return forgetIfErased(state, letter, tools);
+      if (state.isSettled) return forgetIfErased(state, mailing, tools);
       if (state.refusal !== undefined) {
         return report(about, state.attempts, { status: 'refused', cause: state.refusal }, tools);
       }
@@ -74,9 +74,9 @@ export const retryNotifications = processor(retryConsumer, {
         return lookAgain();
       }
 
-      const { step, send } = await planFor(letter, about.channel, tools);
+      const { step, send } = await planFor(mailing, about.channel, tools);
       const { state: after, replayed, refusal } = await advance(about, state.attempts, step, tools);
-      if (!send) return after.isSettled ? forgetIfErased(after, letter, tools) : lookAgain();
+      if (!send) return after.isSettled ? forgetIfErased(after, mailing, tools) : lookAgain();
       if (replayed || refusal) return lookAgain();
       await report(about, after.attempts, await send(), tools);
     },
@@ -119,7 +119,7 @@ async function clearsTheWay(later: Heading, tools: Tools): Promise<boolean> {
 /** An erasure may have run between reading the recipient and storing the mailbox's copy. */
 async function forgetIfErased(
   { copy }: Notification,
-  { draft }: Letter,
+  { draft }: Mailing,
   { forget }: Tools,
 ): Promise<void> {
   if (copy && !(await draft.recipient())) await forget(copy);

@@ -14,6 +14,16 @@ export const keptMail = z.object({
 const report = heading.extend({ attempts: z.int() });
 const explained = report.extend({ cause: z.string() });
 
+const events = {
+  NotificationAttempted: heading,
+  NotificationAttemptFailed: explained,
+  NotificationQueued: report.extend({ cause: z.string().optional().describe('Of a refusal') }),
+  NotificationRefused: explained,
+  NotificationSent: report.extend({ copy: personalRef.optional() }),
+  NotificationFailed: explained,
+  NotificationSkipped: explained,
+};
+
 export interface Notification {
   /** Once it is queued. */
   readonly about?: Heading;
@@ -37,15 +47,7 @@ const settled = (state: Notification): Notification => ({
 
 /** One stream for each fact, person and channel. Any of its events can be the first. */
 export const notification = aggregate('notification', {
-  events: {
-    NotificationAttempted: heading,
-    NotificationAttemptFailed: explained,
-    NotificationQueued: report.extend({ cause: z.string().optional().describe('Of a refusal') }),
-    NotificationRefused: explained,
-    NotificationSent: report.extend({ copy: personalRef.optional() }),
-    NotificationFailed: explained,
-    NotificationSkipped: explained,
-  },
+  events,
   initial,
   evolve: {
     NotificationAttempted: (state, _, { occurredAt }) => ({

@@ -1,6 +1,7 @@
 import { digest, type Actor } from '../../kernel/index.ts';
-import { bookingDraft } from './drafts/booking-draft.ts';
 import type { Courier, Couriers, Handover, Push } from './couriers.ts';
+import { bookingDraft } from './drafts/booking-draft.ts';
+import { registrationDraft } from './drafts/registration-draft.ts';
 import {
   notificationIdOf,
   type Channel,
@@ -15,13 +16,12 @@ import {
   subscriptionsOf,
   type Subscription,
 } from './push-subscriptions.ts';
-import { registrationDraft } from './drafts/registration-draft.ts';
 import { writerOf } from './templates/templates.ts';
 
 export type Tools = Actor & { readonly couriers: Couriers };
 
 /** All that is known of a notice at this moment. */
-export interface Letter {
+export interface Mailing {
   readonly notice: Notice;
   readonly draft: Draft;
   readonly recipient: Recipient | undefined;
@@ -35,7 +35,7 @@ export interface Plan {
   readonly send?: () => Promise<Handover>;
 }
 
-export async function letterOf(notice: Notice, tools: Tools): Promise<Letter> {
+export async function mailingOf(notice: Notice, tools: Tools): Promise<Mailing> {
   const [draft, devices] = await Promise.all([
     notice.bookingId ? bookingDraft(notice, tools) : registrationDraft(notice, tools, tools.now()),
     subscriptionsOf(notice.userId, tools),
@@ -43,7 +43,7 @@ export async function letterOf(notice: Notice, tools: Tools): Promise<Letter> {
   return { notice, draft, devices, recipient: await draft.recipient() };
 }
 
-export function channelsOf({ recipient, devices }: Letter): Channel[] {
+export function channelsOf({ recipient, devices }: Mailing): Channel[] {
   const channels: Channel[] = ['email'];
   if (recipient?.phone) channels.push('sms');
   if (devices.length > 0) channels.push('push');
@@ -52,8 +52,8 @@ export function channelsOf({ recipient, devices }: Letter): Channel[] {
 
 export const skipping = (cause: string): Plan => ({ step: { status: 'skipped', cause } });
 
-export async function planFor(letter: Letter, channel: Channel, tools: Tools): Promise<Plan> {
-  const { notice, draft, recipient, devices } = letter;
+export async function planFor(mailing: Mailing, channel: Channel, tools: Tools): Promise<Plan> {
+  const { notice, draft, recipient, devices } = mailing;
   const { couriers } = tools;
   const unset = skipping('The channel has no settings.');
   if (!recipient) return skipping("The recipient's details were erased.");

@@ -97,14 +97,6 @@ export const removePushSubscription = pushSubscriber.command('remove', {
     subscriptions.filter((each) => each.subscriptionId === subscriptionId).map(removal),
 });
 
-export const forgetPushSubscription = processor('forget-push-subscription', {
-  source: pushSubscriber,
-  on: {
-    PushSubscriptionRemoved: ({ data }, { forget }) =>
-      Promise.all([forget(data.endpoint), forget(data.keys)]),
-  },
-});
-
 export type Subscription = Device & { readonly id: string; readonly addedAt: string };
 
 /** Leaves out those that were erased. */
@@ -148,3 +140,11 @@ export const getPushKey = query('getPushKey', {
 export const exportPushSubscriptions = dossier('pushSubscriptions', (tools) =>
   everyItem(listPushSubscriptions, tools),
 );
+
+export const forgetPushSubscription = processor('forget-push-subscription', {
+  source: pushSubscriber,
+  on: {
+    PushSubscriptionRemoved: ({ data }, { forget }) =>
+      Promise.all([forget(data.endpoint), forget(data.keys)]),
+  },
+});

@@ -50,6 +50,21 @@ export const recordStretch = republication.command('recordStretch', {
   decide: ({ isDone }, data) => (isDone ? [] : [{ type: 'StretchRepublished', data }]),
 });
 
+export const getRepublication = republication.query('getRepublication', {
+  route: 'GET ops/republications/{id}',
+  summary: "Read a republication's progress",
+  access: 'staff',
+  output: z.object({
+    id: z.string(),
+    version: z.int(),
+    status: z.enum(['running', 'done']),
+    published: z.int(),
+  }),
+  show: ({ id, version, state: { isDone, published } }) => {
+    return { id, version, status: isDone ? ('done' as const) : ('running' as const), published };
+  },
+});
+
 async function publishFrom(
   cursor: string | undefined,
   id: string,
@@ -69,20 +84,5 @@ export const republish = processor('republish', {
     async StretchRepublished({ aggregateId, data: { cursor } }, tools) {
       if (cursor !== undefined) await publishFrom(cursor, aggregateId, tools);
     },
-  },
-});
-
-export const getRepublication = republication.query('getRepublication', {
-  route: 'GET ops/republications/{id}',
-  summary: "Read a republication's progress",
-  access: 'staff',
-  output: z.object({
-    id: z.string(),
-    version: z.int(),
-    status: z.enum(['running', 'done']),
-    published: z.int(),
-  }),
-  show: ({ id, version, state: { isDone, published } }) => {
-    return { id, version, status: isDone ? ('done' as const) : ('running' as const), published };
   },
 });

@@ -9,6 +9,7 @@ import {
   openBookingsBefore,
   stuckAfterMs,
 } from '../travel/published.ts';
+import { countRunningRuns } from './dead-letter-runs/run-progress.ts';
 import {
   countLetters,
   parkedMessages,
@@ -16,7 +17,6 @@ import {
   type LetterCounts,
 } from './dead-letters/parked-messages.ts';
 import { isPausable } from './dead-letters/pausing.ts';
-import { countRunningRuns } from './dead-letter-runs/run-progress.ts';
 
 const mostChecked = 200;
 

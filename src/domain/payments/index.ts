@@ -1,8 +1,8 @@
 import { context } from '../../kernel/index.ts';
 import * as cardPayments from './card-payments.ts';
 import * as charging from './charging.ts';
-import * as paymentQueries from './payment-queries.ts';
 import * as paymentView from './payment-index.ts';
+import * as paymentQueries from './payment-queries.ts';
 import * as payment from './payment.ts';
 import * as matching from './reconciliation/matching.ts';
 import * as parts from './reconciliation/parts.ts';

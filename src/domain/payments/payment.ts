@@ -21,6 +21,27 @@ const refundSum = sum.extend({ refundId: z.string() });
 const gatewayTxnId = z.string().nullable();
 const note = z.string().describe('The reason that staff gave');
 
+const events = {
+  WalletPaymentRequested: sum.extend({ accountId: z.string() }),
+  CardPaymentRequested: sum.extend({ token: personalRef }),
+  ChargeAttempted: z.object({}),
+  ChargeOutcomeUnknown: z.object({ cause: z.string() }),
+  ChargeQuestioned: z.object({ reconciliationId: z.string() }),
+  DuplicateChargeFound: sum.extend({ gatewayTxnId: z.string() }),
+  PaymentProcessed: sum.extend({ status: z.literal('succeeded'), gatewayTxnId }),
+  PaymentFailed: sum.extend({ status: z.literal('declined'), reason: failureReason }),
+  PaymentAbandoned: z.object({}),
+  RefundInitiated: refundSum.extend({
+    reason: refundReason,
+    note: note.optional(),
+    duplicateTxnId: z.string().optional().describe('The charge to refund, if not the first'),
+  }),
+  RefundAttempted: z.object({ refundId: z.string() }),
+  RefundCompleted: refundSum.extend({ gatewayTxnId, reason: refundReason.optional() }),
+  RefundFailed: refundSum,
+  FailedRefundResolved: z.object({ refundId: z.string(), resolution, note }),
+};
+
 export interface Payment extends z.output<typeof sum> {
   readonly status: 'pending' | 'unknown' | 'succeeded' | 'declined';
   /** Null when a card pays. */
@@ -56,26 +77,7 @@ const initial: Payment = {
 
 /** One stream a booking, with the booking's id, whether a wallet or a card pays. */
 export const payment = aggregate('payment', {
-  events: {
-    WalletPaymentRequested: sum.extend({ accountId: z.string() }),
-    CardPaymentRequested: sum.extend({ token: personalRef }),
-    ChargeAttempted: z.object({}),
-    ChargeOutcomeUnknown: z.object({ cause: z.string() }),
-    ChargeQuestioned: z.object({ reconciliationId: z.string() }),
-    DuplicateChargeFound: sum.extend({ gatewayTxnId: z.string() }),
-    PaymentProcessed: sum.extend({ status: z.literal('succeeded'), gatewayTxnId }),
-    PaymentFailed: sum.extend({ status: z.literal('declined'), reason: failureReason }),
-    PaymentAbandoned: z.object({}),
-    RefundInitiated: refundSum.extend({
-      reason: refundReason,
-      note: note.optional(),
-      duplicateTxnId: z.string().optional().describe('The charge to refund, if not the first'),
-    }),
-    RefundAttempted: z.object({ refundId: z.string() }),
-    RefundCompleted: refundSum.extend({ gatewayTxnId, reason: refundReason.optional() }),
-    RefundFailed: refundSum,
-    FailedRefundResolved: z.object({ refundId: z.string(), resolution, note }),
-  },
+  events,
   initial,
   evolve: {
     WalletPaymentRequested: (state, requested) => ({ ...state, ...requested }),

@@ -48,6 +48,18 @@ export const recordErasure = erasure.command('record', {
     request === lastRequest ? [{ type: 'PersonErased', data: { userId } }] : [],
 });
 
+export const getErasure = query('getErasure', {
+  route: 'GET people/{sub}/erasure',
+  summary: "See whether a person's last erasure is done",
+  access: 'signedIn',
+  input: z.object({ sub }),
+  output: z.object({ id: z.string(), version: z.int(), status }),
+  async show({ sub }, { read, caller }) {
+    const { id, version, acl, state } = await read(erasure, digest(sub));
+    return isVisible(acl, caller) ? { id, version, status: state.status } : refuse('not_found');
+  },
+});
+
 export const erasePerson = processor('erase-person', {
   source: erasure,
   on: {
@@ -60,17 +72,5 @@ export const erasePerson = processor('erase-person', {
       const waitedMs = now() - Date.parse(occurredAt);
       return againAt(now() + Math.round(Math.min(250 + waitedMs / 10, 60_000)));
     },
-  },
-});
-
-export const getErasure = query('getErasure', {
-  route: 'GET people/{sub}/erasure',
-  summary: "See whether a person's last erasure is done",
-  access: 'signedIn',
-  input: z.object({ sub }),
-  output: z.object({ id: z.string(), version: z.int(), status }),
-  async show({ sub }, { read, caller }) {
-    const { id, version, acl, state } = await read(erasure, digest(sub));
-    return isVisible(acl, caller) ? { id, version, status: state.status } : refuse('not_found');
   },
 });

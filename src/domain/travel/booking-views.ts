@@ -17,9 +17,9 @@ import { keyByTime, mapPage } from '../shared/lists.ts';
 import { money } from '../shared/money.ts';
 import {
   booking,
+  evolve,
   failureReason,
   isSettled,
-  progress,
   status,
   travelDetail,
   traveller,
@@ -77,7 +77,7 @@ const isTracked = (state: Booking, partition: string): boolean =>
 
 // The steps on the way to an outcome last a moment, and are not worth a write to two partitions.
 const { BookingRequested, BookingConfirmed, CompensationStarted, BookingFailed, BookingCancelled } =
-  progress;
+  evolve;
 
 /** Each booking is listed for its readers, and in a shard for staff, where open ones are tracked. */
 export const bookings = projection('bookings', {

@@ -88,7 +88,19 @@ export interface Booking extends z.output<typeof total> {
   readonly cancellationFee?: number;
 }
 
-export const progress: Evolve<typeof events, Booking> = {
+const initial: Booking = {
+  status: 'failed',
+  userId: '',
+  requestedAt: '',
+  correlationId: '',
+  items: [],
+  totalAmount: 0,
+  currency: '',
+  traveller: '',
+  payment: { method: 'wallet', accountId: '' },
+};
+
+export const evolve: Evolve<typeof events, Booking> = {
   BookingRequested: (_, { bookingId, items, ...requested }, { occurredAt, metadata }) => ({
     ...requested,
     status: 'requested',
@@ -113,23 +125,11 @@ export const progress: Evolve<typeof events, Booking> = {
   }),
 };
 
-const initial: Booking = {
-  status: 'failed',
-  userId: '',
-  requestedAt: '',
-  correlationId: '',
-  items: [],
-  totalAmount: 0,
-  currency: '',
-  traveller: '',
-  payment: { method: 'wallet', accountId: '' },
-};
-
 /** The record of what happened to a booking. It alone decides between confirming and timing out. */
 export const booking = aggregate('booking', {
   events,
   initial,
-  evolve: progress,
+  evolve,
   needsPersonalData: (state) => !isSettled(state),
 });
 

@@ -3,7 +3,7 @@ import { isKept, payment, takePayment } from '../payments/published.ts';
 import { booking, type FailureReason, type Status } from './booking.ts';
 import { holdsFor } from './holds.ts';
 import { allocate, release } from './inventory.ts';
-import type { Signal } from './saga-relays.ts';
+import type { Signal } from './sagas.ts';
 import { confirmBooking, failBooking, startCompensation, startPayment } from './settlement.ts';
 
 export interface StepInput {

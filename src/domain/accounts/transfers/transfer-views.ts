@@ -10,7 +10,7 @@ import {
   shardOf,
 } from '../../../kernel/index.ts';
 import { keyByTime } from '../../shared/lists.ts';
-import { failureReason, progress, status, terms, transfer } from './transfer.ts';
+import { evolve, failureReason, status, terms, transfer } from './transfer.ts';
 
 const shown = z.object({
   id: z.string(),
@@ -26,7 +26,7 @@ export const transfers = projection('transfers', {
   forEachReader: true,
   partitions: ({ aggregateId }) => [shardOf(aggregateId)],
   initial: transfer.initial,
-  evolve: progress,
+  evolve,
   rows: (state, { id, version }) => ({
     [keyByTime(state.requestedAt, id)]: { id, version, ...state },
   }),

@@ -10,17 +10,17 @@ export const terms = z.object({
   currency: z.string(),
 });
 
-export interface Transfer extends z.output<typeof terms> {
-  readonly status: z.output<typeof status>;
-  readonly requestedAt: string;
-  readonly failureReason?: z.output<typeof failureReason>;
-}
-
 const events = {
   TransferRequested: terms,
   TransferCompleted: z.object({}),
   TransferFailed: z.object({ failureReason }),
 };
+
+export interface Transfer extends z.output<typeof terms> {
+  readonly status: z.output<typeof status>;
+  readonly requestedAt: string;
+  readonly failureReason?: z.output<typeof failureReason>;
+}
 
 const initial: Transfer = {
   status: 'requested',
@@ -31,7 +31,7 @@ const initial: Transfer = {
   currency: '',
 };
 
-export const progress: Evolve<typeof events, Transfer> = {
+export const evolve: Evolve<typeof events, Transfer> = {
   TransferRequested: (state, data, { occurredAt }) => ({
     ...state,
     ...data,
@@ -41,7 +41,7 @@ export const progress: Evolve<typeof events, Transfer> = {
   TransferFailed: (state, data) => ({ ...state, ...data, status: 'failed' }),
 };
 
-export const transfer = aggregate('transfer', { events, initial, evolve: progress });
+export const transfer = aggregate('transfer', { events, initial, evolve });
 
 export const isSettled = ({ status }: Transfer): boolean => status !== 'requested';
 

@@ -15,34 +15,6 @@ import { registration } from './registration.ts';
 
 const reminderLeadMs = msPerDay;
 
-interface Taken {
-  readonly registrationId: string;
-  readonly place: number;
-}
-
-const unchanged = (): null => null;
-
-/**
- * Every place that an event has given. It is a view of the event's own stream, so it is complete up
- * to whatever news is being spread. A case for each kind of news saves looking back for a place.
- */
-export const places = projection('places', {
-  source: orgEvent,
-  partitions: ({ aggregateId }) => [partitionOf(aggregateId)],
-  initial: null,
-  evolve: {
-    PlaceTaken: unchanged,
-    WaitlistPromoted: unchanged,
-    ReminderFellDue: unchanged,
-    EventCancelled: unchanged,
-  },
-  entries(_, event): Record<string, Taken> {
-    if (event.type !== 'PlaceTaken') return {};
-    const { registrationId, place } = event.data;
-    return { [sortable(place)]: { registrationId, place } };
-  },
-});
-
 const ofStart = z.object({ startsAt: z.string() });
 
 function isSameInstant(one: string, other: string | null | undefined): boolean {
@@ -74,6 +46,34 @@ export const turnAway = registration.command('turnAway', {
   input: z.object({ place: z.int() }),
   decide: ({ applicant, status }, { place }) =>
     status === 'cancelled' ? [] : [{ type: 'AttendeeTurnedAway', data: { ...applicant, place } }],
+});
+
+interface Taken {
+  readonly registrationId: string;
+  readonly place: number;
+}
+
+const unchanged = (): null => null;
+
+/**
+ * Every place that an event has given. It is a view of the event's own stream, so it is complete up
+ * to whatever news is being spread. A case for each kind of news saves looking back for a place.
+ */
+export const places = projection('places', {
+  source: orgEvent,
+  partitions: ({ aggregateId }) => [partitionOf(aggregateId)],
+  initial: null,
+  evolve: {
+    PlaceTaken: unchanged,
+    WaitlistPromoted: unchanged,
+    ReminderFellDue: unchanged,
+    EventCancelled: unchanged,
+  },
+  entries(_, event): Record<string, Taken> {
+    if (event.type !== 'PlaceTaken') return {};
+    const { registrationId, place } = event.data;
+    return { [sortable(place)]: { registrationId, place } };
+  },
 });
 
 type Announcement = Recorded<string, { dates: Period; changed?: string[] }>;

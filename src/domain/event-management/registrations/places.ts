@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { processor, refuse } from '../../../kernel/index.ts';
 import { closureOf, closures, orgEvent, promotions } from '../org-event.ts';
-import { registration, type Registration } from './registration.ts';
 import { afterRelease, isSeated, nextPlace } from '../seating.ts';
+import { registration, type Registration } from './registration.ts';
 
 const afterTheTaking = z.object({
   seating: z.object({ lastPlace: z.int(), waitlisted: z.int() }),

@@ -21,14 +21,14 @@ import {
   partitionOf,
 } from '../event-lists.ts';
 import { orgEvent, type OrgEvent } from '../org-event.ts';
+import { isSeated } from '../seating.ts';
 import {
   preferences,
-  progress,
   registration,
   registrationStatus,
+  visibleChanges,
   type Registration,
 } from './registration.ts';
-import { isSeated } from '../seating.ts';
 
 const erasable = z.string().nullable().describe('Null once erased');
 const shown = z.object({
@@ -66,7 +66,7 @@ export const registrations = projection('registrations', {
   forEachReader: true,
   partitions: ({ data }) => [partitionOf(data.orgEventId)],
   initial: registration.initial,
-  evolve: progress,
+  evolve: visibleChanges,
   rows(state, { id, partition }): Record<string, Registration> {
     const { applicant, place, requestedAt } = state;
     if (place === 0) return {};
@@ -76,7 +76,7 @@ export const registrations = projection('registrations', {
   },
 });
 
-const listing = {
+const perEventList = {
   view: registrations,
   eventIdOf: ({ applicant }: Registration): string => applicant.orgEventId,
   show,
@@ -108,7 +108,7 @@ export const listRegistrations = query('listRegistrations', {
     const { isStaff, sub } = tools.caller;
     const partitions = [isStaff ? partitionOf(eventId) : readerPartition(sub)];
     const selection = { ...page, partitions, prefix: `event.${eventId}.` };
-    return listWithinEvent(listing, eventId, selection, tools);
+    return listWithinEvent(perEventList, eventId, selection, tools);
   },
 });
 
@@ -127,7 +127,7 @@ export const listOwnRegistrations = query('listOwnRegistrations', {
   input: paging,
   output: pageOf(shown.extend({ event: eventSummary })),
   show: (page, tools) =>
-    listOwn({ ...listing, show: showWithEvent }, { ...page, descending: true }, tools),
+    listOwn({ ...perEventList, show: showWithEvent }, { ...page, descending: true }, tools),
 });
 
 export const exportRegistrations = dossier('registrations', (tools) =>

@@ -67,7 +67,7 @@ function placed(state: Registration, status: Status, place: number, version: num
 }
 
 /** The cases that change what a reader is shown. */
-export const progress: Omit<Evolve<typeof events, Registration>, 'AttendeeReminded'> = {
+export const visibleChanges: Omit<Evolve<typeof events, Registration>, 'AttendeeReminded'> = {
   RegistrationRequested: (state, applicant, { occurredAt: requestedAt }) => ({
     ...state,
     applicant,
@@ -91,7 +91,7 @@ export const registration = aggregate('registration', {
   events,
   initial,
   evolve: {
-    ...progress,
+    ...visibleChanges,
     AttendeeReminded: (state, { startsAt }) => ({ ...state, remindedOf: startsAt }),
   },
 });

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { aggregate, digest, refuse, type Reader } from '../../../kernel/index.ts';
 import { sortedBy } from '../../shared/collections.ts';
 import { normalised } from '../../shared/text.ts';
-import { engagementKind, type Plan } from './engagement.ts';
 import { orgEvent } from '../org-event.ts';
 import { isOver, overlap, period } from '../period.ts';
+import { engagementKind, type Plan } from './engagement.ts';
 
 const mostEntries = 2000;
 

@@ -13,14 +13,14 @@ import {
 
 import { keyByTime } from '../../shared/lists.ts';
 import { normalised } from '../../shared/text.ts';
-import { engagement, engagementStatus, isAt, progress, type Engagement } from './engagement.ts';
+import { engagement, engagementStatus, evolve, isAt, type Engagement } from './engagement.ts';
 import {
   eventSummary,
   listOwn,
   listWithinEvent,
   pagingWithinEvent,
   partitionOf,
-  type Listing,
+  type PerEventList,
 } from '../event-lists.ts';
 import { orgEvent, type OrgEvent } from '../org-event.ts';
 import { liesWithin, period } from '../period.ts';
@@ -58,7 +58,7 @@ export const engagements = projection('engagements', {
   forEachReader: true,
   partitions: ({ data }) => [partitionOf(data.orgEventId)],
   initial: engagement.initial,
-  evolve: progress,
+  evolve,
   rows(state, { id, partition }): Record<string, Engagement> {
     const { kind, orgEventId } = state.subject;
     if (!state.wasScheduled) return {};
@@ -68,7 +68,7 @@ export const engagements = projection('engagements', {
   },
 });
 
-function listingOf<Item>(shown: z.ZodType<Item>): Listing<Engagement, Item> {
+function perEventListOf<Item>(shown: z.ZodType<Item>): PerEventList<Engagement, Item> {
   return {
     view: engagements,
     eventIdOf: ({ subject }) => subject.orgEventId,
@@ -108,7 +108,12 @@ export const listEngagements = kinds.map(({ kind, name, shown, access }) =>
       const seesAll = access === 'signedIn' || tools.caller.isStaff;
       const partitions = [seesAll ? partitionOf(eventId) : readerPartition(tools.caller.sub)];
       const selection = { ...page, partitions, prefix: `${kind}.${eventId}.` };
-      return listWithinEvent(listingOf<z.output<typeof common>>(shown), eventId, selection, tools);
+      return listWithinEvent(
+        perEventListOf<z.output<typeof common>>(shown),
+        eventId,
+        selection,
+        tools,
+      );
     },
   }),
 );
@@ -121,7 +126,7 @@ export const listOwnShifts = query('listOwnShifts', {
   access: 'signedIn',
   input: paging,
   output: pageOf(ownShift),
-  show: (page, tools) => listOwn(listingOf(ownShift), page, tools),
+  show: (page, tools) => listOwn(perEventListOf(ownShift), page, tools),
 });
 
 export const exportShifts = dossier('shifts', (tools) => everyItem(listOwnShifts, tools));

@@ -48,7 +48,7 @@ const initial: Engagement = {
   wasScheduled: false,
 };
 
-export const progress: Evolve<typeof events, Engagement> = {
+export const evolve: Evolve<typeof events, Engagement> = {
   EngagementRequested: (state, { plan, replaces, ...subject }) => ({
     ...state,
     subject,
@@ -71,7 +71,7 @@ export const progress: Evolve<typeof events, Engagement> = {
 };
 
 /** A session or a shift. Either takes up people, and perhaps a room, for part of an event. */
-export const engagement = aggregate('engagement', { events, initial, evolve: progress });
+export const engagement = aggregate('engagement', { events, initial, evolve });
 
 export function isAt({ subject }: Engagement, eventId: string, kind: Kind): boolean {
   return subject.orgEventId === eventId && subject.kind === kind;

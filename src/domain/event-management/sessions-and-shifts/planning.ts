@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { refuse, streamId, sub } from '../../../kernel/index.ts';
 import { text } from '../../shared/text.ts';
-import { engagement, engagementKind, engagementStatus, isAt } from './engagement.ts';
 import { endsAfterStart, times } from '../period.ts';
+import { engagement, engagementKind, engagementStatus, isAt } from './engagement.ts';
 import { planRefusals, propose, requestOf } from './proposal.ts';
 
 const ofEvent = z.strictObject({ eventId: streamId });

@@ -1,8 +1,8 @@
 import { refuse, type NewEvent, type Reader, type Stream } from '../../../kernel/index.ts';
-import { consult, diariesFor, objections, objectionTo, type Reading } from './diary.ts';
-import type { engagement, Plan, Subject } from './engagement.ts';
 import { closures, orgEvent, refusalBy, type OrgEvent } from '../org-event.ts';
 import { isEmpty, isOver, liesWithin, mustEndAfterStart } from '../period.ts';
+import { consult, diariesFor, objections, objectionTo, type Reading } from './diary.ts';
+import type { engagement, Plan, Subject } from './engagement.ts';
 
 export const planRefusals = {
   ...closures,

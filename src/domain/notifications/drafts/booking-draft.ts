@@ -1,7 +1,7 @@
 import { digest, type Reader } from '../../../kernel/index.ts';
 import { booking, traveller } from '../../travel/published.ts';
-import { moneyText } from './money-text.ts';
 import type { Draft, Notice } from '../notice.ts';
+import { moneyText } from './money-text.ts';
 
 const reasons = {
   soldOut: 'it was sold out',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { aggregate, pageOf, query, type Actor, type Reader } from '../../../kernel/index.ts';
-import { builtInWording } from './built-in-wording.ts';
 import { templateName, type TemplateName } from '../notice.ts';
+import { builtInWording } from './built-in-wording.ts';
 import { render, wording, type Part, type Wording } from './rendering.ts';
 import { sampleValues } from './sample-values.ts';
 

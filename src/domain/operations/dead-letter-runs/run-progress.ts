@@ -9,7 +9,7 @@ import {
 } from '../../../kernel/index.ts';
 import { keyByTime, mapPage } from '../../shared/lists.ts';
 import { outcomesOf } from '../dead-letters/parked-messages.ts';
-import { action, progress, triageRun, type Run } from './triage-run.ts';
+import { action, evolve, triageRun, type Run } from './triage-run.ts';
 
 /** Staff start few runs, so one partition holds them all. */
 const partitions = ['all'];
@@ -24,7 +24,7 @@ export const triageRuns = projection('triage-runs', {
   source: triageRun,
   partitions: () => partitions,
   initial: triageRun.initial,
-  evolve: progress,
+  evolve,
   rows: ({ ids, ...state }, { id, version }): Record<string, Row> => ({
     [keyByTime(state.requestedAt, id)]: { id, version, state },
   }),

@@ -41,7 +41,7 @@ const initial: Run = {
   skipped: 0,
 };
 
-export const progress: Evolve<typeof events, Run> = {
+export const evolve: Evolve<typeof events, Run> = {
   RunRequested: (run, order, { occurredAt, metadata }) => ({
     ...run,
     ...order,
@@ -59,7 +59,7 @@ export const progress: Evolve<typeof events, Run> = {
 };
 
 /** Replays or discards many dead letters, at a set rate. */
-export const triageRun = aggregate('triage-run', { events, initial, evolve: progress });
+export const triageRun = aggregate('triage-run', { events, initial, evolve });
 
 export const requestRun = triageRun.command('request', {
   route: 'POST ops/dead-letter-runs',

@@ -61,7 +61,7 @@ const joined = ({ runs }: Letter, runId: string | undefined, outcome: Outcome): 
 const settled = ({ runs }: Letter, outcome: Outcome): Letter['runs'] =>
   runs.map((run) => (run.outcome === 'pending' ? { ...run, outcome } : run));
 
-export const life: Evolve<typeof events, Letter> = {
+export const evolve: Evolve<typeof events, Letter> = {
   MessageParked: (letter, { message, classification, error, ...subject }, event) => ({
     ...letter,
     status: 'parked',
@@ -100,7 +100,7 @@ export const life: Evolve<typeof events, Letter> = {
 };
 
 /** One message that one consumer has not handled, however often it has been replayed. */
-export const deadLetter = aggregate('dead-letter', { events, initial, evolve: life });
+export const deadLetter = aggregate('dead-letter', { events, initial, evolve });
 
 export const isOpen = ({ status }: Letter): boolean =>
   status !== 'handled' && status !== 'discarded';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { personal, refuse, type NewEvent } from '../../../kernel/index.ts';
-import { deadLetter, fault, isOpen, subject, type Letter } from './dead-letter.ts';
 import { optionalReason } from '../reason.ts';
+import { deadLetter, fault, isOpen, subject, type Letter } from './dead-letter.ts';
 
 type Event = NewEvent<typeof deadLetter.events>;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { id, pageOf, paging, query, shards, streamId } from '../../../kernel/index.ts';
 import { countedPage, countedPaging } from '../../shared/lists.ts';
+import { storedEvent, storedEventOf } from '../history/stream-events.ts';
 import { causeOf } from './cause.ts';
 import { deadLetter, fault, isOpen, letterStatus } from './dead-letter.ts';
 import { aboutMessage } from './message-subject.ts';
@@ -13,7 +14,6 @@ import {
   type LetterRow,
 } from './parked-messages.ts';
 import { keptMessage } from './replaying.ts';
-import { storedEvent, storedEventOf } from '../history/stream-events.ts';
 
 const longestHistory = 200;
 /** Sorts after the keys that start with a time, and before those with a prefix. */

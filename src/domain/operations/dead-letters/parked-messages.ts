@@ -9,7 +9,7 @@ import {
 } from '../../../kernel/index.ts';
 import { keyByTime } from '../../shared/lists.ts';
 import { causeOf } from './cause.ts';
-import { deadLetter, fault, life, subject, type Letter } from './dead-letter.ts';
+import { deadLetter, evolve, fault, subject, type Letter } from './dead-letter.ts';
 import { nextReplayAt } from './replay-schedule.ts';
 
 export const letterRow = subject.extend({
@@ -70,7 +70,7 @@ export const parkedMessages = projection('parked-messages', {
   beforeAnswer: true,
   partitions: ({ aggregateId }) => [shardOf(aggregateId)],
   initial: deadLetter.initial,
-  evolve: life,
+  evolve,
   rows(letter, { id }) {
     const row = rowOf(id, letter);
     return Object.fromEntries(prefixesOf(letter).map((prefix) => [prefix + keyOf(row), row]));

@@ -7,10 +7,10 @@ import {
   shards,
   type Reader,
 } from '../../../kernel/index.ts';
+import { optionalReason } from '../reason.ts';
 import { deadLetter } from './dead-letter.ts';
 import { retryMessage } from './letter-commands.ts';
 import { parkedMessages, prefixes } from './parked-messages.ts';
-import { optionalReason } from '../reason.ts';
 
 export { pauses };
 

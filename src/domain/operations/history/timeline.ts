@@ -3,9 +3,9 @@ import type { Reader, Recorded } from '../../../kernel/index.ts';
 import { payment } from '../../payments/published.ts';
 import { countedPage, countedPaging } from '../../shared/lists.ts';
 import { booking } from '../../travel/published.ts';
+import { opensForBooking } from '../dead-letters/message-subject.ts';
 import { catchUpHistory, notesDescending } from './history-index.ts';
 import { placeOfMentions, type Mention } from './mentions.ts';
-import { opensForBooking } from '../dead-letters/message-subject.ts';
 import { sentenceFor } from './sentences.ts';
 import { storedEvent, storedEventOf } from './stream-events.ts';
 

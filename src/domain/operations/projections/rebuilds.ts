@@ -6,15 +6,12 @@ import {
   refuse,
   UnavailableError,
   type Actor,
-  type ProcessorTools,
   type ViewState,
 } from '../../../kernel/index.ts';
 
 export { generations };
 
-const defaultBatchSize = 2000;
-/** Far longer than any instance goes on reading or writing a generation that has been replaced. */
-const clearAfterMs = 60_000;
+export const defaultBatchSize = 2000;
 
 const { RebuildAdvanced: advance } = generations.events;
 
@@ -103,34 +100,6 @@ export const rebuild = processor('rebuild', {
   on: {
     RebuildStarted: ({ data }, tools) => fillFrom(data, tools),
     RebuildAdvanced: ({ data }, tools) => fillFrom(data, tools),
-  },
-});
-
-async function clear(
-  view: string,
-  generation: number | undefined,
-  tools: ProcessorTools,
-): Promise<void> {
-  if (generation === undefined) return;
-  const walk = { view, generation, batchSize: defaultBatchSize, cursor: tools.cursor };
-  const { cursor } = await tools.system.clear(walk);
-  if (cursor !== undefined) await tools.resumeFrom(cursor);
-}
-
-const whenUnused = ({ occurredAt }: { occurredAt: string }): number =>
-  Date.parse(occurredAt) + clearAfterMs;
-
-export const clearGenerations = processor('clear-generations', {
-  source: generations,
-  on: {
-    RebuildStarted: {
-      due: whenUnused,
-      run: ({ data }, tools) => clear(data.view, data.abandons, tools),
-    },
-    RebuildFinished: {
-      due: whenUnused,
-      run: ({ data }, tools) => clear(data.view, data.retires, tools),
-    },
   },
 });
 

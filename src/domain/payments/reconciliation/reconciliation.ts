@@ -18,6 +18,14 @@ export type Result = z.output<typeof result>;
 const findings = result.extend({ undecided: z.array(z.string()) });
 export type Findings = z.output<typeof findings>;
 
+const compared = findings.extend({ shard: z.int() });
+
+const events = {
+  SettlementFileReceived: file,
+  SettlementShardCompared: compared,
+  SettlementFileReconciled: result,
+};
+
 export interface Reconciliation extends z.output<typeof file>, Findings {
   readonly receivedAt: number;
   readonly shardsCompared: number;
@@ -38,15 +46,9 @@ const initial: Reconciliation = {
   undecided: [],
 };
 
-const compared = findings.extend({ shard: z.int() });
-
 /** One settlement file, named by its content, and what comparing it has found so far. */
 export const reconciliation = aggregate('reconciliation', {
-  events: {
-    SettlementFileReceived: file,
-    SettlementShardCompared: compared,
-    SettlementFileReconciled: result,
-  },
+  events,
   initial,
   evolve: {
     SettlementFileReceived: (state, received, { occurredAt }) => ({

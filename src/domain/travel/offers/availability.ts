@@ -34,6 +34,24 @@ export const setAvailability = offer.command('setAvailability', {
   },
 });
 
+export const getAvailability = offer.query('getAvailability', {
+  route: 'GET offers/{id}/availability',
+  summary: 'Read what is left of an offer on each day of a range',
+  access: 'signedIn',
+  input: z.object({ from: date, to: date }).check(withinLimit),
+  output: z.object({
+    items: z.array(z.object({ date, capacity: z.int(), available: z.int(), price: money })),
+  }),
+  async show({ id, state: { price: usual } }, range, tools) {
+    const items = (await readStock(tools, id, range)).map(
+      ({ date, capacity, available, price }) => {
+        return { date, capacity, available, price: { ...usual, amount: price ?? usual.amount } };
+      },
+    );
+    return { items };
+  },
+});
+
 export const spreadAvailability = processor('spread-availability', {
   source: offer,
   beforeAnswer: true,
@@ -63,23 +81,5 @@ export const reportOversubscription = processor('report-oversubscription', {
     NightsOversubscribed({ aggregateId, data: { dates } }, { alert }) {
       alert('oversubscribed', 'Capacity was cut below what is sold', { aggregateId, dates });
     },
-  },
-});
-
-export const getAvailability = offer.query('getAvailability', {
-  route: 'GET offers/{id}/availability',
-  summary: 'Read what is left of an offer on each day of a range',
-  access: 'signedIn',
-  input: z.object({ from: date, to: date }).check(withinLimit),
-  output: z.object({
-    items: z.array(z.object({ date, capacity: z.int(), available: z.int(), price: money })),
-  }),
-  async show({ id, state: { price: usual } }, range, tools) {
-    const items = (await readStock(tools, id, range)).map(
-      ({ date, capacity, available, price }) => {
-        return { date, capacity, available, price: { ...usual, amount: price ?? usual.amount } };
-      },
-    );
-    return { items };
   },
 });

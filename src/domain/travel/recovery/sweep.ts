@@ -1,6 +1,6 @@
 import type { Actor } from '../../../kernel/index.ts';
 
-import type { Sagas } from '../saga-relays.ts';
+import type { Sagas } from '../sagas.ts';
 import { openBookingsBefore, stuckAfterMs } from './open-bookings.ts';
 
 /** Gives a saga back to each booking that has stayed unsettled without one, and counts the stuck. */

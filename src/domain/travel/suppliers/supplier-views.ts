@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pageOf, paging, projection, query } from '../../../kernel/index.ts';
-import { changes, status, storedDetails, supplier, type Supplier } from './supplier.ts';
+import { evolve, status, storedDetails, supplier, type Supplier } from './supplier.ts';
 
 const shown = z.object({ id: z.string(), version: z.int(), ...storedDetails.shape, status });
 
@@ -15,7 +15,7 @@ export const suppliers = projection('suppliers', {
   source: supplier,
   partitions: () => partitions,
   initial: supplier.initial,
-  evolve: changes,
+  evolve,
   rows: (state, { id, version }) => ({ [id]: show(id, version, state) }),
 });
 

@@ -2,32 +2,8 @@ import { z } from 'zod';
 import { aggregate, type Evolve } from '../../../kernel/index.ts';
 import { text } from '../../shared/text.ts';
 
-const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
-function isFitForWebhooks(address: string): boolean {
-  if (!URL.canParse(address)) return false;
-  const { protocol, hostname, username, password } = new URL(address);
-  const isPrivate = protocol === 'https:' || (protocol === 'http:' && loopback.test(hostname));
-  return isPrivate && username === '' && password === '';
-}
-
-const details = z.strictObject({
-  name: text(200),
-  webhookUrl: text(2000)
-    .refine(isFitForWebhooks, 'Use an https URL, or http on loopback, with no user or password')
-    .meta({ format: 'uri', example: 'https://supplier.example.com/waybill' }),
-});
-
 export const storedDetails = z.object({ name: z.string(), webhookUrl: z.string() });
 export const status = z.enum(['active', 'disabled']);
-
-export interface Supplier extends z.output<typeof storedDetails> {
-  readonly status: z.output<typeof status>;
-  /** It is told of nothing that happened before this, in epoch milliseconds. */
-  readonly activeSince: number;
-  readonly secretNumber: number;
-  readonly rotatedAt: number;
-}
 
 const events = {
   SupplierRegistered: storedDetails,
@@ -36,6 +12,14 @@ const events = {
   SupplierDisabled: z.object({}),
   SupplierEnabled: z.object({}),
 };
+
+export interface Supplier extends z.output<typeof storedDetails> {
+  readonly status: z.output<typeof status>;
+  /** It is told of nothing that happened before this, in epoch milliseconds. */
+  readonly activeSince: number;
+  readonly secretNumber: number;
+  readonly rotatedAt: number;
+}
 
 export const firstSecret = 1;
 
@@ -54,7 +38,7 @@ const activated = (state: Supplier, at: string): Supplier => ({
   activeSince: Date.parse(at),
 });
 
-export const changes: Evolve<typeof events, Supplier> = {
+export const evolve: Evolve<typeof events, Supplier> = {
   SupplierRegistered: (state, data, { occurredAt }) => activated({ ...state, ...data }, occurredAt),
   SupplierChanged: (state, data) => ({ ...state, ...data }),
   SupplierSecretRotated: (state, data, { occurredAt }) => ({
@@ -66,7 +50,23 @@ export const changes: Evolve<typeof events, Supplier> = {
   SupplierEnabled: (state, _, { occurredAt }) => activated(state, occurredAt),
 };
 
-export const supplier = aggregate('supplier', { events, initial, evolve: changes });
+export const supplier = aggregate('supplier', { events, initial, evolve });
+
+const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+function isFitForWebhooks(address: string): boolean {
+  if (!URL.canParse(address)) return false;
+  const { protocol, hostname, username, password } = new URL(address);
+  const isPrivate = protocol === 'https:' || (protocol === 'http:' && loopback.test(hostname));
+  return isPrivate && username === '' && password === '';
+}
+
+const details = z.strictObject({
+  name: text(200),
+  webhookUrl: text(2000)
+    .refine(isFitForWebhooks, 'Use an https URL, or http on loopback, with no user or password')
+    .meta({ format: 'uri', example: 'https://supplier.example.com/waybill' }),
+});
 
 /** No state holds it: `showSecrets` adds it to the answer. */
 const newSecret = z.object({
