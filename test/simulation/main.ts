@@ -47,6 +47,20 @@ async function runSeeds(first: number, seeds: number): Promise<boolean> {
   return tally.failed === 0;
 }
 
+/** A catch proves nothing if the seed fails without the bug too. */
+async function passUnplanted(seeds: ReadonlySet<number>): Promise<boolean> {
+  const simulator = await startSimulator();
+  let hasPassed = true;
+  for (const seed of seeds) {
+    const result = await simulator.run(seed);
+    if (result.failures.length === 0) continue;
+    console.error(`With no bug planted: ${describeFailure(result)}`);
+    hasPassed = false;
+  }
+  simulator.stop();
+  return hasPassed;
+}
+
 async function runPlanted(): Promise<boolean> {
   const caught = await pMap(
     plantedBugs,
@@ -59,7 +73,8 @@ async function runPlanted(): Promise<boolean> {
     { concurrency: options.workers },
   );
   console.log(`${caught.filter(Boolean).length} of ${caught.length} planted bugs were caught`);
-  return caught.every(Boolean);
+  const seeds = new Set(caught.flatMap((found) => found?.seed ?? []));
+  return (await passUnplanted(seeds)) && caught.every(Boolean);
 }
 
 const { planted, seed, from, seeds } = options;

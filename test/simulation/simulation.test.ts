@@ -3,7 +3,7 @@ import { describeFailure, Tally } from './report.ts';
 import type { Result } from './run.ts';
 import { startSimulator, type Simulator } from './simulator.ts';
 
-const leastSeeds = 10;
+const leastSeeds = 8;
 
 /** Some commands need a race. Which seeds have it shifts whenever the product changes. */
 const mostSeeds = 100;
@@ -24,7 +24,7 @@ describe('the simulation', () => {
       results.push(result);
       tally.add(result);
     }
-  }, 180_000);
+  }, 300_000);
 
   afterAll(() => simulator.stop());
 

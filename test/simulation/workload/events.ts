@@ -86,7 +86,7 @@ function someTime({ random }: Users, startsAt: number) {
 async function schedule(users: Users) {
   const { id: eventId, startsAt } = anEvent(users);
   const [person, time] = [users.someone(), someTime(users, startsAt)];
-  const isShift = users.random.chance(0.4);
+  const isShift = users.random.chance(0.5);
   const path = `events/${eventId}/${isShift ? 'shifts' : 'sessions'}`;
   const id = await users.client.command({
     route: `POST ${path}`,
@@ -99,17 +99,21 @@ async function schedule(users: Users) {
   if (id) users.engagements.push(`${path}/${id}`);
 }
 
+/** A cancellation may cross the move. */
 async function reschedule(users: Users) {
   const { client, random, engagements } = users;
   const path = random.recent(engagements);
   if (!path) return;
   const body = someTime(users, anEvent(users).startsAt);
-  await client.command(
-    random.pick([
-      { route: `PATCH ${path}`, body, stores: 'EngagementRequested' },
-      { route: `POST ${path}/cancellation`, stores: 'EngagementCancelled', mayBeIdle: true },
-    ]),
-  );
+  await Promise.all([
+    client.command({ route: `PATCH ${path}`, body, stores: 'EngagementRequested' }),
+    random.chance(0.6) &&
+      client.command({
+        route: `POST ${path}/cancellation`,
+        stores: 'EngagementCancelled',
+        mayBeIdle: true,
+      }),
+  ]);
 }
 
 export const eventActions: Action[] = [

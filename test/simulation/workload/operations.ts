@@ -66,27 +66,35 @@ export function discard({ client }: Users, { id }: Letter) {
   });
 }
 
-/** Another system sends nonsense, and staff then see to whatever is parked. */
-async function triage(users: Users) {
-  const { client, random, world } = users;
-  const poison = { messageId: random.uuid(), properties: {}, body: '{"order":1}' };
-  await world.bus.send('commands', [poison]);
-  await world.stage.scheduler.sleep(500);
-  const letters = await parked(users);
-  const letter = random.recent(letters);
-  if (!letter) return;
-  const action = isPoison(letter) && random.chance(0.5) ? 'discard' : 'replay';
-  if (random.chance(0.5)) return void (await { replay, discard }[action](users, letter));
-  const ids = (action === 'replay' ? letters : letters.filter(isPoison)).map(({ id }) => id);
+async function startRun({ client, random, world }: Users, letters: readonly Letter[]) {
+  const action = random.pick(['replay', 'discard']);
+  const ids = letters
+    .filter((letter) => action === 'replay' || isPoison(letter))
+    .map(({ id }) => id);
+  if (ids.length === 0) return;
   const route = 'POST ops/dead-letter-runs';
   const run = await client.command({
     route,
     body: { action, ids, perSecond: 2 },
     stores: 'RunRequested',
   });
-  if (run && random.chance(0.5)) {
-    await client.command({ route: `${route}/${run}/stop`, stores: 'RunStopped', mayBeIdle: true });
-  }
+  if (!run || random.chance(0.3)) return;
+  await world.stage.scheduler.sleep(random.between(0, 1000));
+  await client.command({ route: `${route}/${run}/stop`, stores: 'RunStopped', mayBeIdle: true });
+}
+
+/** Another system sends nonsense, and two of the staff then see to whatever is parked. */
+async function triage(users: Users) {
+  const { random, world } = users;
+  await world.bus.send('commands', [
+    { messageId: random.uuid(), properties: {}, body: '{"order":1}' },
+  ]);
+  await world.stage.scheduler.sleep(1000);
+  const letters = await parked(users);
+  const letter = random.recent(letters);
+  if (!letter) return;
+  const act = isPoison(letter) && random.chance(0.6) ? discard : replay;
+  await Promise.all([act(users, letter), startRun(users, letters)]);
 }
 
 function watch({ client, random, bookings }: Users) {

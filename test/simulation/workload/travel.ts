@@ -80,8 +80,9 @@ async function book(users: Users) {
 export async function likelyConfirmed({ client, random, bookings }: Users) {
   const few = random.shuffled(bookings).slice(0, 4);
   for (const booking of few) {
-    if ((await client.read<{ status: string }>(booking.path))?.status === 'confirmed')
+    if ((await client.read<{ status: string }>(booking.path))?.status === 'confirmed') {
       return booking;
+    }
   }
   return few.at(-1);
 }
