@@ -13,10 +13,15 @@ import {
 const ofPerson = z.object({ userId: z.string() });
 const status = z.enum(['requested', 'done']);
 
+const initial: { status: z.output<typeof status>; lastRequest: number } = {
+  status: 'done',
+  lastRequest: 0,
+};
+
 /** One stream for each person who has asked. Their `sub` stays, as a pseudonym. */
 export const erasure = aggregate('erasure', {
   events: { ErasureRequested: ofPerson, PersonErased: ofPerson },
-  initial: { status: 'done' as z.output<typeof status>, lastRequest: 0 },
+  initial,
   evolve: {
     ErasureRequested: (_, __, { version }) => ({
       status: 'requested' as const,
