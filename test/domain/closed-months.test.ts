@@ -66,7 +66,9 @@ test('a month closes a year after its end, is pruned a month later, and rebuilds
           }),
         ),
       );
-      expect(rebuilt).toEqual(live);
+      // The order of a total's figures depends on how its events were batched.
+      const parsed = (items: typeof live) => items?.map(({ key, body }) => [key, JSON.parse(body)]);
+      expect(parsed(rebuilt)).toEqual(parsed(live));
       expect(live).not.toEqual([]);
     }
   }
