@@ -4,8 +4,8 @@ import { isPoison, isRefusedMail } from '../workload/operations.ts';
 import { textOf } from '../world/app-log.ts';
 import type { Model } from './model.ts';
 
-/** An activity that met every outage it may, and a parking that lost a race with its letter's end. */
-const retried = /failed: UnavailableError|The letter has been closed meanwhile/;
+/** A saga whose activity spent its retries, each logged itself, and a parking that lost a race. */
+const retried = /Activity \S+ failed|The letter has been closed meanwhile/;
 
 /** Every failure was an outage: none was a bug, a bad request or a message that made no sense. */
 export function errors({ world, client, history }: Model) {
