@@ -2,7 +2,7 @@ import { app, type InvocationContext } from '@azure/functions';
 import { sagas } from '../domain/travel/sagas.ts';
 import type { Delivery } from '../kernel/consuming/deliveries.ts';
 import type { Kernel } from '../kernel/kernel.ts';
-import { commandQueue, eventTopic } from '../kernel/publishing/topology.ts';
+import { commandQueue, eventTopic, hasSessions } from '../kernel/publishing/topology.ts';
 import { durableClient, sagasOf } from './saga-client.ts';
 
 export const connection = 'SERVICE_BUS';
@@ -26,7 +26,7 @@ export function registerConsumers(kernel: Kernel, sagaTimeoutMs: number): void {
       connection,
       topicName: eventTopic,
       subscriptionName: consumer.name,
-      isSessionsEnabled: true,
+      isSessionsEnabled: hasSessions(consumer),
       extraInputs: usesSagas ? [durableClient] : [],
       handler(body, context) {
         const provisions = usesSagas ? [sagas.providedBy(sagasOf(context, sagaTimeoutMs))] : [];

@@ -2,9 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { once, setMaxListeners } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { duplexPair } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import type { GatewayAddress } from '../adapters/gateway/http-gateway.ts';
 import type { Store } from '../kernel/ports/store.ts';
 import { SandboxLedger, type Transaction } from './sandbox-ledger.ts';
 
@@ -13,9 +15,7 @@ interface SandboxSettings {
   readonly deadlineMs: number;
 }
 
-export interface SandboxGateway {
-  readonly url: string;
-  readonly apiKey: string;
+export interface SandboxGateway extends GatewayAddress {
   /** Once this resolves, the store is no longer used. A slow charge still waiting is dropped. */
   stop(): Promise<void>;
 }
@@ -84,6 +84,16 @@ export async function startSandboxGateway({
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     apiKey,
+    // Node accepts one connection for each turn of its event loop. Under load, when turns are long,
+    // a burst of charges would wait for their own process until their bookings timed out.
+    createConnection() {
+      const [near, far] = duplexPair();
+      near.once('close', () => far.destroy());
+      far.once('close', () => near.destroy());
+      if (stopping.signal.aborted) far.destroy();
+      else server.emit('connection', far);
+      return near;
+    },
     async stop() {
       stopping.abort();
       server.close().closeAllConnections();

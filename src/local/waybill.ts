@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { httpGateway } from '../adapters/gateway/http-gateway.ts';
+import { httpGateway, type GatewayAddress } from '../adapters/gateway/http-gateway.ts';
 import { couriersFor } from '../adapters/notifications/couriers.ts';
 import { consoleSignIn } from '../adapters/settings.ts';
 import { openDatabase, type SqliteDatabase } from '../adapters/sqlite/index.ts';
@@ -46,7 +46,7 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
     });
     return database;
   }
-  async function gatewayAddress(): Promise<{ url: string; apiKey: string }> {
+  async function gatewayAddress(): Promise<GatewayAddress> {
     const { GATEWAY_URL: url, GATEWAY_API_KEY: apiKey } = settings;
     if (url && apiKey) return { url, apiKey };
     const sandbox = await startSandboxGateway({
@@ -64,7 +64,7 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
       opened.push(() => telemetry.stop());
     }
     const database = open(dataFiles.database);
-    const { url, apiKey } = await gatewayAddress();
+    const address = await gatewayAddress();
     const channels = await couriersFor(settings);
     opened.push(() => {
       channels.close();
@@ -79,7 +79,7 @@ export async function startWaybill(settings: LocalSettings, log: Logger): Promis
       store: database.store,
       bus: database.bus,
       log,
-      gateway: httpGateway({ url, apiKey, timeoutMs }),
+      gateway: httpGateway({ ...address, timeoutMs }),
       provisions: [couriers.providedBy(local)],
       issuer:
         AUTH_ISSUER && AUTH_AUDIENCE && AUTH_JWKS_URL

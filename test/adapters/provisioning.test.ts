@@ -72,9 +72,9 @@ describe('setting up for Core Tools', () => {
     ]);
     expect(Topics).toMatchObject([{ Name: 'events', Properties: deduplicating }]);
     expect(Topics[0]?.Subscriptions).toMatchObject(
-      topology.subscriptions.map(({ name, rules }) => ({
+      topology.subscriptions.map(({ name, rules, sessions }) => ({
         Name: name,
-        Properties: { ...forwarding, RequiresSession: true },
+        Properties: { ...forwarding, RequiresSession: sessions },
         Rules: [{ Properties: { SqlFilter: { SqlExpression: sqlFilterOf({ rules }) } } }],
       })),
     );

@@ -80,7 +80,8 @@ async function listen(
     }
   }
 
-  if (subscriptions.some(({ name }) => name === inbox)) {
+  const subscription = subscriptions.find(({ name }) => name === inbox);
+  if (subscription?.sessions) {
     return serve(
       async () => {
         const session = await client.acceptNextSession(topic.name, inbox, options);
@@ -91,7 +92,9 @@ async function listen(
       (session) => serveSession(session).finally(() => session.close()),
     );
   }
-  const queue = client.createReceiver(inbox, options);
+  const queue = subscription
+    ? client.createReceiver(topic.name, inbox, options)
+    : client.createReceiver(inbox, options);
   const deliver = delivererFor(queue, handle);
   return serve(
     () => queue.receiveMessages(1, { abortSignal: signal }),

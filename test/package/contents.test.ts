@@ -109,6 +109,8 @@ describe('its bindings', () => {
     ]);
     const inboxes = [...topology.subscriptions, ...topology.queues];
     expect(read.toSorted()).toEqual(inboxes.map((each) => [each.name, each.sessions]).toSorted());
-    expect(topology.subscriptions.filter(({ sessions }) => !sessions)).toEqual([]);
+    expect(topology.subscriptions.filter(({ sessions }) => !sessions)).toMatchObject([
+      { name: 'relay-allocations' },
+    ]);
   });
 });

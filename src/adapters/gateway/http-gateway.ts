@@ -1,12 +1,18 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import type { Duplex } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import type { Gateway, GatewayOutcome, LookUpOutcome } from '../../domain/payments/gateway.ts';
 
-interface GatewaySettings {
+export interface GatewayAddress {
   readonly url: string;
   readonly apiKey: string;
+  /** In place of a TCP connection. */
+  readonly createConnection?: () => Duplex;
+}
+
+interface GatewaySettings extends GatewayAddress {
   readonly timeoutMs: number;
 }
 
@@ -28,7 +34,8 @@ const lookUp = z.object({ items: z.array(transaction) }).transform(({ items }): 
 });
 
 /** The legacy card gateway's protocol. Whatever is not a well-formed 200 is `unknown`. */
-export function httpGateway({ url, apiKey, timeoutMs }: GatewaySettings): Gateway {
+export function httpGateway(settings: GatewaySettings): Gateway {
+  const { url, apiKey, timeoutMs, createConnection } = settings;
   const base = new URL(url.endsWith('/') ? url : `${url}/`);
 
   // Not `fetch`: it sends a POST again after a 421, and two POSTs are two charges.
@@ -39,8 +46,9 @@ export function httpGateway({ url, apiKey, timeoutMs }: GatewaySettings): Gatewa
       accept: 'application/json',
       ...(body && { 'content-type': 'application/json' }),
     };
+    const options = { method: body ? 'POST' : 'GET', headers, signal, createConnection };
     return new Promise((resolve, reject) => {
-      request(new URL(path, base), { method: body ? 'POST' : 'GET', headers, signal }, resolve)
+      request(new URL(path, base), options, resolve)
         .on('error', reject)
         .end(body && JSON.stringify(body));
     });

@@ -51,6 +51,8 @@ async function repeatAnswers(
 export const relayAllocations = processor('relay-allocations', {
   source: inventory,
   uses: { sagas },
+  // A popular month answers many sagas at once. In single file they would time out.
+  inAnyOrder: true,
   on: {
     AllocationDone: ({ aggregateId, data }, { sagas }) =>
       sagas.signal(data.bookingId, signals.allocated(aggregateId), {}),

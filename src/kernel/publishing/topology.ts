@@ -29,10 +29,15 @@ export function topologyOf(catalog: Catalog): Topology {
   };
 }
 
+/** A session is a stream, whose events then come one at a time. */
+export function hasSessions(consumer: Consumer): boolean {
+  return consumer.kind === 'projection' || !consumer.inAnyOrder;
+}
+
 function subscriptionOf(consumer: Consumer): Subscription {
   const { name } = consumer;
   const rules = { ...rulesOf(consumer), addressed: { audience: name } };
-  return { name, sessions: true, ...delivery, rules };
+  return { name, sessions: hasSessions(consumer), ...delivery, rules };
 }
 
 /** A projection that is not sent every version reads the ones between from the store. */

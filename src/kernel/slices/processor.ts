@@ -46,6 +46,8 @@ interface ProcessorSpec<Events extends EventSchemas, Uses extends Ports> {
   readonly uses?: Uses;
   /** Also runs before an HTTP command is answered. The delivery then only makes up for a crash. */
   readonly beforeAnswer?: true;
+  /** Takes many events of one stream at once, where one at a time could not keep up with it. */
+  readonly inAnyOrder?: true;
   /** A handler may run more than once for an event, and out of order. Its commands run once. */
   readonly on: {
     readonly [Type in keyof Events]?: Handling<
@@ -63,12 +65,13 @@ export interface Processor {
   readonly types: ReadonlySet<string> | 'opening';
   readonly uses: Ports;
   readonly beforeAnswer: boolean;
+  readonly inAnyOrder?: true;
   handle(event: Recorded, tools: ProcessorTools): Promise<unknown>;
 }
 
 export function processor<Events extends EventSchemas, Uses extends Ports = Ports>(
   name: string,
-  { source, uses = {} as Uses, beforeAnswer, on }: ProcessorSpec<Events, Uses>,
+  { source, uses = {} as Uses, beforeAnswer, inAnyOrder, on }: ProcessorSpec<Events, Uses>,
 ): Processor {
   const handlers = new Map(
     Object.entries(on as Record<string, Handling<Recorded, ProcessorTools>>),
@@ -80,6 +83,7 @@ export function processor<Events extends EventSchemas, Uses extends Ports = Port
     types: new Set(handlers.keys()),
     uses,
     beforeAnswer: beforeAnswer ?? false,
+    inAnyOrder,
     async handle(event, tools) {
       const handler = handlers.get(event.type);
       return typeof handler === 'object' ? handle(handler, event, tools) : handler?.(event, tools);
