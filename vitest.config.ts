@@ -1,7 +1,18 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These replace a module or a global. The rest share their worker's modules, which load slowly. */
-const isolated = ['test/docs/tutorial.test.ts', 'test/telemetry/*.test.ts'];
+const isolated = ['test/docs/tutorial.test.ts', 'test/http/saga-hazards.test.ts', 'test/telemetry/*.test.ts'];
+
+/** Started last, these would run on alone. */
+const slow = /azure\/|crashes\/|cli\/|package\/|http\/(payments|booking|notifications)\./;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = ({ moduleId }: TestSpecification) => Number(slow.test(moduleId));
+    return (await super.sort(files)).sort((one, other) => rank(other) - rank(one));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -12,6 +23,7 @@ export default defineConfig({
         test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: isolated, isolate: false },
       },
     ],
+    sequence: { sequencer: SlowFirst },
     testTimeout: 30_000,
     hookTimeout: 30_000,
     // More than the cores of a small machine, since many tests wait for a deadline to pass.

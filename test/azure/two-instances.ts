@@ -113,6 +113,8 @@ export async function startTwoInstances(chance: Chance, overrides?: Settings): P
   const alternating: Transport = (path, init) => fetch(instances[turn++ % 2]?.url + path, init);
   const callers = callersOf(retrying(alternating), folder);
   const { cosmos, serviceBus, store } = standIns;
+  // A write that came before the views were adopted would have each of them fill itself.
+  await until(async () => (await callers.staff.get('/ops/streams/generations/all')).status === 200);
   let sendsSeen = 0;
   function hasMoved(): boolean {
     const isWrite = ({ kind }: { kind: string }) => kind === 'create' || kind === 'batch';

@@ -41,8 +41,8 @@ describe('infra/topology.json', () => {
 
 describe("a subscription's filter", () => {
   it('passes the events that its consumer handles, and repeats addressed to it', () => {
-    expect(subscriptions.find(({ name }) => name === 'start-saga')?.filter).toBe(
-      "(audience = '*' AND category = 'booking' AND eventType = 'BookingRequested') OR (audience = 'start-saga')",
+    expect(subscriptions.find(({ name }) => name === 'undo-cancelled')?.filter).toBe(
+      "(audience = '*' AND category = 'booking' AND eventType = 'BookingCancelled') OR (audience = 'undo-cancelled')",
     );
   });
 

@@ -8,8 +8,8 @@ beforeAll(async () => {
 
 // `npm run cost` shows which function a difference comes from.
 it.each([
-  ['wallet', { writes: 25, messages: 12, deliveries: 18 }, { reads: 11, queries: 14, units: 625 }],
-  ['card', { writes: 24, messages: 12, deliveries: 17 }, { reads: 12, queries: 14, units: 665 }],
+  ['wallet', { writes: 23, messages: 12, deliveries: 16 }, { reads: 11, queries: 14, units: 625 }],
+  ['card', { writes: 22, messages: 12, deliveries: 15 }, { reads: 12, queries: 14, units: 665 }],
 ] as const)('holds what a booking by %s asks of Azure', (method, exactly, atMost) => {
   // That timer's requests are shared by all the bookings of its interval.
   const { 'index-history': _, ...own } = bills[method];

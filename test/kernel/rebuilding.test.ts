@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
+import * as clearing from '../../src/domain/operations/projections/clearing.ts';
 import * as rebuilds from '../../src/domain/operations/projections/rebuilds.ts';
 import {
   allViews,
@@ -24,7 +25,7 @@ beforeEach(() => {
 const slowly = precededBy(async () => (clock += 1000));
 
 const catalogWith = (...declared: object[]) =>
-  catalogOf([context('Test', [{ tally, open, add }, rebuilds, declared])]);
+  catalogOf([context('Test', [{ tally, open, add }, rebuilds, clearing, declared])]);
 
 const fillOutdated = ({ kernel }: Instance) =>
   rebuilds.fillOutdatedViews(
