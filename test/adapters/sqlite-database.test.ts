@@ -50,17 +50,37 @@ describe('the file', () => {
 
   it('shows the writes of one turn to others together, before any is answered', async () => {
     const file = temporaryFile();
-    const { store, bus } = open(file);
+    const { store } = open(file);
     const outside = new Sqlite(file, { readonly: true });
     onTestFinished(() => void outside.close());
     const counts = outside
-      .prepare('SELECT (SELECT count(*) FROM events), (SELECT count(*) FROM "inbox:work")')
+      .prepare('SELECT (SELECT count(*) FROM events), (SELECT count(*) FROM views)')
       .raw();
     const written = store.write('events', 'p', [create('a')]);
-    void bus.send('work', [message('m')]);
+    void store.write('views', 'p', [create('a')]);
     expect(counts.get()).toEqual([0, 0]);
     await written;
     expect(counts.get()).toEqual([1, 1]);
+  });
+
+  it('holds a sent message by the time that its sender is answered, unless it is completed', async () => {
+    const file = temporaryFile();
+    const { bus } = open(file);
+    const outside = new Sqlite(file, { readonly: true });
+    const stop = new AbortController();
+    const slow = gate();
+    onTestFinished(() => void (outside.close(), stop.abort(), slow.release()));
+    void bus.receive(
+      { inbox: 'work', concurrency: 2, signal: stop.signal },
+      async ({ messageId }) => {
+        if (messageId === 'slow') await slow.opened;
+        return true;
+      },
+    );
+
+    await bus.send('work', [message('slow'), message('quick')]);
+    const saved = outside.prepare(`SELECT headers ->> 'messageId' FROM "inbox:work"`).pluck();
+    expect(saved.all()).toEqual(['slow']);
   });
 });
 
@@ -81,7 +101,7 @@ describe('a full disk', () => {
     const outcomes = await Promise.allSettled([
       store.write('events', 'p', [create('a')]),
       store.write('events', 'p', [create('a')]),
-      bus.send('work', [message('m')]),
+      bus.send('work', [{ ...message('m'), deliverAt: Date.now() + 60_000 }]),
       store.read('events', 'p', 'a'),
       store.range('events', 'p', { from: 'a', to: 'b', limit: 1 }),
       store.feed('events', undefined, 10),
@@ -107,11 +127,20 @@ describe('a full disk', () => {
     expect((await store.write('events', 'p', [create('a')])).ok).toBe(true);
   });
 
-  it('does not take the retry of a failed send for a repeat', async () => {
-    const { bus, overflow } = openFillable();
-    await Promise.allSettled([bus.send('work', [message('m')]), overflow()]);
-    await bus.send('work', [message('m')]);
-    expect((await bus.backlog('work')).count).toBe(1);
+  it.each([
+    ['now', undefined, 'inbox:work'],
+    ['for later', Date.now() + 3_600_000, 'scheduled'],
+  ])('refuses a send %s, and stores its retry once', async (_, deliverAt, table) => {
+    const { database, bus } = openFillable();
+    const send = () =>
+      bus.send('work', [{ ...message('m'), body: 'x'.repeat(200_000), deliverAt }]);
+    database.sqlite.pragma('max_page_count = 1');
+    await expect(send()).rejects.toMatchObject({ code: 'SQLITE_FULL' });
+    await expect(send()).rejects.toMatchObject({ code: 'SQLITE_FULL' });
+    database.sqlite.pragma('max_page_count = 1000');
+    await send();
+    expect(database.sqlite.prepare(`SELECT * FROM "${table}"`).all()).toHaveLength(1);
+    bus.close();
   });
 
   it('completes a message later, without handling it again', async () => {

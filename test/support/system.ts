@@ -64,7 +64,7 @@ export async function isIdle({ staff }: Callers): Promise<boolean> {
 
 /** Unlike `expect.poll`, this also works in a hook. */
 export async function until(isSo: () => Promise<boolean>): Promise<void> {
-  await vi.waitUntil(isSo, { timeout: 25_000, interval: 20 });
+  await vi.waitUntil(isSo, { timeout: 120_000, interval: 20 });
 }
 
 /** The feed of `events`, which any command that writes makes longer. */

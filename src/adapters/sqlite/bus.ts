@@ -1,24 +1,22 @@
-import type {
-  Backlog,
-  Bus,
-  Inbox,
-  Message,
-  Subscription,
-  Topology,
-} from '../../kernel/ports/bus.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Backlog, Bus, Inbox, Message, Topology } from '../../kernel/ports/bus.ts';
 import { checkMessages } from '../limits.ts';
 import type { Database } from './database.ts';
 import { DuplicateWindow } from './duplicate-window.ts';
 import { SqliteInbox } from './inbox.ts';
-import { MessageTable } from './message-table.ts';
+import { PendingMessages } from './pending-messages.ts';
 import { receive } from './receiver.ts';
+import { RuleIndex } from './rule-index.ts';
 import { Schedule } from './schedule.ts';
 import type { Delivery, MessageSource, ReceiveRequest } from './sources.ts';
 
+/** Long enough for a handler whose one write joins the commit at the end of this turn. */
+const turnsToComplete = 2;
+
 /** The topic or a queue. */
 interface Destination {
-  readonly duplicates: DuplicateWindow | undefined;
-  readonly routes: readonly { inbox: SqliteInbox; passes(message: Message): boolean }[];
+  readonly duplicates: DuplicateWindow;
+  inboxesFor(message: Message): readonly SqliteInbox[];
 }
 
 export class SqliteBus implements Bus, MessageSource {
@@ -26,22 +24,25 @@ export class SqliteBus implements Bus, MessageSource {
   readonly #inboxes = new Map<string, SqliteInbox>();
   readonly #destinations = new Map<string, Destination>();
   readonly #receivers = new Map<string, AbortSignal>();
+  readonly #pending: PendingMessages[] = [];
   readonly #schedule: Schedule;
 
   constructor(database: Database, { topic, subscriptions, queues }: Topology) {
     this.#database = database;
+    const rules = new RuleIndex<SqliteInbox>();
+    for (const subscription of subscriptions) {
+      const path = `${topic.name}/Subscriptions/${subscription.name}`;
+      rules.add(subscription.rules, this.#open(subscription, path));
+    }
     this.#destinations.set(topic.name, {
-      duplicates: new DuplicateWindow(database, topic.duplicateWindowSeconds),
-      routes: subscriptions.map((subscription) => ({
-        inbox: this.#open(subscription, `${topic.name}/Subscriptions/${subscription.name}`),
-        passes: filterOf(subscription),
-      })),
+      duplicates: new DuplicateWindow(topic.duplicateWindowSeconds),
+      inboxesFor: ({ properties }) => rules.passedBy(properties),
     });
     for (const queue of queues) {
-      const seconds = queue.duplicateWindowSeconds;
+      const inboxes = [this.#open(queue, queue.name)];
       this.#destinations.set(queue.name, {
-        duplicates: seconds === undefined ? undefined : new DuplicateWindow(database, seconds),
-        routes: [{ inbox: this.#open(queue, queue.name), passes: () => true }],
+        duplicates: new DuplicateWindow(queue.duplicateWindowSeconds),
+        inboxesFor: () => inboxes,
       });
     }
     for (const { deadLettersTo } of [...subscriptions, ...queues]) {
@@ -50,22 +51,24 @@ export class SqliteBus implements Bus, MessageSource {
     this.#schedule = new Schedule(database, (name, message) => {
       // The destination may have left the topology while the message waited.
       const destination = this.#destinations.get(name);
-      if (destination) route(destination, message);
+      for (const inbox of destination?.inboxesFor(message) ?? []) inbox.acceptSaved(message);
     });
   }
 
+  /** Resolves once each message is on disk, or has been completed by all that it was for. */
   async send(name: string, messages: readonly Message[]): Promise<void> {
     const destination = named(this.#destinations, name);
     checkMessages(messages);
-    await this.#database.write(() => {
-      const now = Date.now();
-      for (const message of messages) {
-        if (destination.duplicates?.admits(message.messageId) === false) continue;
-        const { deliverAt = now } = message;
-        if (deliverAt > now) this.#schedule.add(name, message, deliverAt);
-        else route(destination, message);
-      }
-    });
+    const now = Date.now();
+    const isLater = ({ deliverAt = now }: Message): boolean => deliverAt > now;
+    for (const message of messages) {
+      if (isLater(message) || !destination.duplicates.admits(message.messageId)) continue;
+      for (const inbox of destination.inboxesFor(message)) inbox.accept(message);
+    }
+    await Promise.all([
+      this.#saveUnfinished(),
+      this.#sendLater(name, destination, messages.filter(isLater)),
+    ]);
   }
 
   async backlog(inbox: string): Promise<Backlog> {
@@ -88,29 +91,45 @@ export class SqliteBus implements Bus, MessageSource {
     this.#schedule.close();
   }
 
+  async #saveUnfinished(): Promise<void> {
+    for (let turn = 0; !this.#pending.every(({ isSaved }) => isSaved); turn++) {
+      if (turn === turnsToComplete) {
+        return this.#database.write(() => {
+          for (const pending of this.#pending) pending.save();
+        });
+      }
+      await nextTurn();
+    }
+  }
+
+  async #sendLater(name: string, { duplicates }: Destination, messages: Message[]): Promise<void> {
+    if (messages.length === 0) return;
+    const admitted = messages.filter(({ messageId }) => duplicates.admits(messageId));
+    try {
+      await this.#database.write(() => {
+        for (const message of admitted) this.#schedule.add(name, message, message.deliverAt ?? 0);
+      });
+    } catch (error) {
+      for (const { messageId } of admitted) duplicates.forget(messageId);
+      throw error;
+    }
+  }
+
   #open(settings: Inbox, path: string): SqliteInbox {
     const { name, deadLettersTo } = settings;
-    let deadLetters: () => MessageTable;
+    let deadLetters: () => PendingMessages;
     if (deadLettersTo === undefined) {
-      const own = new MessageTable(this.#database, `${name}/$DeadLetterQueue`, false);
+      const own = new PendingMessages(this.#database, `${name}/$DeadLetterQueue`, false);
+      this.#pending.push(own);
       deadLetters = () => own;
     } else {
       deadLetters = () => named(this.#inboxes, deadLettersTo).messages;
     }
     const inbox = new SqliteInbox(this.#database, settings, path, deadLetters);
     this.#inboxes.set(name, inbox);
+    this.#pending.push(inbox.messages);
     return inbox;
   }
-}
-
-function route({ routes }: Destination, message: Message): void {
-  for (const each of routes) if (each.passes(message)) each.inbox.accept(message);
-}
-
-function filterOf({ rules }: Subscription): (message: Message) => boolean {
-  const alternatives = Object.values(rules).map((rule) => Object.entries(rule));
-  return ({ properties }) =>
-    alternatives.some((rule) => rule.every(([name, value]) => properties[name] === value));
 }
 
 function named<T>(entities: ReadonlyMap<string, T>, name: string): T {

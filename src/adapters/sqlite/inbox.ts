@@ -1,7 +1,8 @@
 import type { Inbox, Message } from '../../kernel/ports/bus.ts';
 import type { Database } from './database.ts';
-import { MessageTable, type StoredMessage } from './message-table.ts';
-import type { Delivery } from './sources.ts';
+import type { StoredMessage } from './message-table.ts';
+import { PendingMessages } from './pending-messages.ts';
+import type { DeadLetter, Delivery } from './sources.ts';
 
 /** Service Bus's own names for the reasons, which consumers go by. */
 const deadLetterDescriptions = {
@@ -13,26 +14,34 @@ const deadLetterDescriptions = {
 /** A queue or a subscription: what becomes of each message in it. */
 export class SqliteInbox {
   readonly settings: Inbox;
-  readonly messages: MessageTable;
+  readonly messages: PendingMessages;
   readonly #database: Database;
   readonly #path: string;
-  readonly #deadLetters: () => MessageTable;
+  readonly #deadLetters: () => PendingMessages;
 
-  constructor(database: Database, settings: Inbox, path: string, deadLetters: () => MessageTable) {
+  constructor(
+    database: Database,
+    settings: Inbox,
+    path: string,
+    deadLetters: () => PendingMessages,
+  ) {
     this.settings = settings;
-    this.messages = new MessageTable(database, settings.name, settings.sessions);
+    this.messages = new PendingMessages(database, settings.name, settings.sessions);
     this.#database = database;
     this.#path = path;
     this.#deadLetters = deadLetters;
   }
 
-  /** Belongs inside `Database.write`. */
+  /** Into memory. It is durable only after a `save`. */
   accept(message: Message): void {
-    if (this.settings.sessions && message.sessionId === undefined) {
-      this.#forward(message, 'Session ID is null');
-    } else {
-      this.messages.add(message);
-    }
+    if (this.#takes(message)) this.messages.add(message);
+    else this.#deadLetters().add(message, this.#deadLetter('Session ID is null'));
+  }
+
+  /** Belongs inside `Database.write`. */
+  acceptSaved(message: Message): void {
+    if (this.#takes(message)) this.messages.addSaved(message);
+    else this.#deadLetters().addSaved(message, this.#deadLetter('Session ID is null'));
   }
 
   /** Offers a message until it is completed or dead-lettered, or the receiver stops. */
@@ -49,6 +58,7 @@ export class SqliteInbox {
         return this.#giveUp(message, 'TTLExpiredException');
       }
       if (await handle(message)) {
+        if (this.messages.drop(stored)) return;
         // Not awaited: a crash before the commit only repeats the delivery.
         void this.#write(() => {
           this.messages.remove(stored);
@@ -70,13 +80,16 @@ export class SqliteInbox {
   #giveUp(message: StoredMessage, reason: keyof typeof deadLetterDescriptions): Promise<void> {
     return this.#write(() => {
       this.messages.remove(message);
-      this.#forward(message, reason);
+      this.#deadLetters().addSaved(message, this.#deadLetter(reason));
     });
   }
 
-  #forward(message: Message, reason: keyof typeof deadLetterDescriptions): void {
-    const description = deadLetterDescriptions[reason];
-    this.#deadLetters().add(message, { reason, description, source: this.#path });
+  #takes({ sessionId }: Message): boolean {
+    return !this.settings.sessions || sessionId !== undefined;
+  }
+
+  #deadLetter(reason: keyof typeof deadLetterDescriptions): DeadLetter {
+    return { reason, description: deadLetterDescriptions[reason], source: this.#path };
   }
 
   #write(change: () => void): Promise<void> {

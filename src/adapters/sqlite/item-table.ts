@@ -12,6 +12,7 @@ import { Bell } from './bell.ts';
 import type { Database } from './database.ts';
 
 type Place = [partition: string, key: string];
+type Content = [etag: string, writtenAt: number, body: string];
 type Bounds = [partition: string, from: string, to: string, limit: number];
 
 const columns = 'partition TEXT, key TEXT, etag TEXT, written_at INTEGER, body TEXT';
@@ -49,7 +50,10 @@ export class ItemTable {
   readonly #selectEtag: Statement<Place, string>;
   readonly #ascending: Statement<Bounds, Item>;
   readonly #descending: Statement<Bounds, Item>;
-  readonly #put: Statement<[...Place, etag: string, writtenAt: number, body: string]>;
+  readonly #put: Statement<[...Place, ...Content]>;
+  readonly #create: Statement<[...Place, ...Content]>;
+  /** Absent where a rewritten item must move to the end of the feed. */
+  readonly #replaceInPlace: Statement<[...Content, ...Place, expected: string]> | undefined;
   readonly #delete: Statement<Place>;
 
   constructor(database: Database, name: Container) {
@@ -64,9 +68,11 @@ export class ItemTable {
     this.#selectEtag = sqlite.prepare<Place, string>(`SELECT etag ${item}`).pluck();
     this.#ascending = sqlite.prepare(`${range} ORDER BY key LIMIT +?`);
     this.#descending = sqlite.prepare(`${range} ORDER BY key DESC LIMIT +?`);
-    this.#put = sqlite.prepare(
-      `REPLACE INTO ${name} (partition, key, etag, written_at, body) VALUES (?, ?, ?, ?, ?)`,
-    );
+    const into = `INTO ${name} (partition, key, etag, written_at, body) VALUES (?, ?, ?, ?, ?)`;
+    const update = `UPDATE ${name} SET etag = ?, written_at = ?, body = ? ${where} AND etag = ?`;
+    this.#put = sqlite.prepare(`REPLACE ${into}`);
+    this.#create = sqlite.prepare(`INSERT OR IGNORE ${into}`);
+    this.#replaceInPlace = layouts[name] === inKeyOrder ? sqlite.prepare(update) : undefined;
     this.#delete = sqlite.prepare(
       this.#isPersonal ? `UPDATE ${name} SET ${overwritten} ${where}` : `DELETE ${item}`,
     );
@@ -92,29 +98,49 @@ export class ItemTable {
   /** Checks every condition before it writes, so that a conflict leaves nothing to undo. */
   write(partition: string, writes: readonly Write[]): Promise<WriteResult> {
     return this.#database.write(() => {
-      if (!writes.every((write, n) => this.#allows(partition, write, writes.slice(0, n)))) {
-        return { ok: false };
+      const etags: string[] = [];
+      for (let n = writes.length - 1; n > 0; n--) {
+        if (!this.#allows(partition, writes, n)) return { ok: false };
+      }
+      for (const write of writes) {
+        const etag = `${this.#etagPrefix}${++this.#etagCount}`;
+        if (etags.length > 0) this.#apply(partition, write, etag);
+        else if (!this.#applyIfAllowed(partition, write, etag)) return { ok: false };
+        etags.push(etag);
       }
       this.#uncommittedPartitions.add(partition);
-      return { ok: true, etags: writes.map((write) => this.#apply(partition, write)) };
+      return { ok: true, etags };
     });
   }
 
-  #allows(partition: string, write: Write, earlier: readonly Write[]): boolean {
-    if (write.op === 'upsert') return true;
-    const previous = earlier.findLast(({ key }) => key === write.key);
+  /** For the first write, whose condition can be left to its own statement. */
+  #applyIfAllowed(partition: string, write: Write, etag: string): boolean {
+    if (write.op === 'create') {
+      return this.#create.run(partition, write.key, etag, Date.now(), write.body).changes > 0;
+    }
+    if (write.op === 'replace' && this.#replaceInPlace) {
+      const { key, body, etag: expected } = write;
+      return this.#replaceInPlace.run(etag, Date.now(), body, partition, key, expected).changes > 0;
+    }
+    if (!this.#allows(partition, [write], 0)) return false;
+    this.#apply(partition, write, etag);
+    return true;
+  }
+
+  #allows(partition: string, writes: readonly Write[], index: number): boolean {
+    const write = writes[index];
+    if (!write || write.op === 'upsert') return true;
+    const previous = writes.findLast(({ key }, n) => n < index && key === write.key);
     const etag = previous ? undefined : this.#selectEtag.get(partition, write.key);
     if (write.op === 'replace') return etag === write.etag;
     const exists = previous ? previous.op !== 'delete' : etag !== undefined;
     return exists === (write.op === 'delete');
   }
 
-  #apply(partition: string, write: Write): string {
-    const etag = `${this.#etagPrefix}${++this.#etagCount}`;
+  #apply(partition: string, write: Write, etag: string): void {
     if (write.op === 'delete' || this.#isPersonal) this.#delete.run(partition, write.key);
     if (write.op === 'delete' && this.#isPersonal) this.#database.emptyLogAfterCommit();
     if (write.op !== 'delete') this.#put.run(partition, write.key, etag, Date.now(), write.body);
-    return etag;
   }
 
   /** A read waits for the commit only if it may have seen something uncommitted. */

@@ -1,8 +1,6 @@
 import type { Statement } from 'better-sqlite3';
-import type { Backlog, Message } from '../../kernel/ports/bus.ts';
-import { Bell } from './bell.ts';
 import type { Database } from './database.ts';
-import type { DeadLetter, Delivery } from './sources.ts';
+import type { Delivery } from './sources.ts';
 
 export interface StoredMessage extends Delivery {
   readonly position: number;
@@ -18,10 +16,8 @@ type Row = [
 ];
 type Headers = Pick<Delivery, 'messageId' | 'correlationId' | 'properties' | 'deadLetter'>;
 
-/** The messages of one inbox, in order of arrival. Changes belong inside `Database.write`. */
+/** The saved messages of one inbox. Changes belong inside `Database.write`. */
 export class MessageTable {
-  /** Rings after each commit that added a message. */
-  readonly arrived = new Bell();
   #last: number;
   #count: number;
   #committed: { last: number; count: number };
@@ -73,15 +69,25 @@ export class MessageTable {
         this.#last = this.#committed.last;
         this.#count = this.#committed.count;
       }
-      if (this.#last > this.#committed.last) this.arrived.ring();
-      this.#committed = { last: this.#last, count: this.#count };
+      this.#committed.last = this.#last;
+      this.#committed.count = this.#count;
     });
   }
 
-  add(message: Message, deadLetter?: DeadLetter): void {
-    const { messageId, sessionId = null, correlationId, properties, body } = message;
+  get last(): number {
+    return this.#last;
+  }
+
+  get count(): number {
+    return this.#count;
+  }
+
+  insert(message: StoredMessage): void {
+    const { position, sessionId = null, enqueuedAt, body } = message;
+    const { messageId, correlationId, properties, deadLetter } = message;
     const headers: Headers = { messageId, correlationId, properties, deadLetter };
-    this.#insert.run(++this.#last, sessionId, Date.now(), 0, JSON.stringify(headers), body);
+    this.#insert.run(position, sessionId, enqueuedAt, 0, JSON.stringify(headers), body);
+    this.#last = position;
     this.#count++;
   }
 
@@ -93,22 +99,19 @@ export class MessageTable {
     this.#countFailure.run(position);
   }
 
-  backlog(): Backlog {
-    const now = Date.now();
-    return {
-      count: this.#count,
-      oldestAgeMs: Math.max(0, now - (this.#selectOldest.get() ?? now)),
-    };
+  oldestEnqueuedAt(): number | undefined {
+    return this.#count > 0 ? this.#selectOldest.get() : undefined;
   }
 
-  /** Committed messages only. */
   page(after: number, limit: number): StoredMessage[] {
-    if (after >= this.#committed.last) return [];
-    return this.#selectPage.all(after, this.#committed.last, limit).map(toMessage);
+    return after < this.#last ? this.#selectPage.all(after, this.#last, limit).map(toMessage) : [];
   }
 
   nextInSession({ sessionId, position }: StoredMessage, upTo: number): StoredMessage | undefined {
-    const row = this.#selectInSession.get(sessionId ?? null, position, upTo);
+    const row =
+      position < this.#last
+        ? this.#selectInSession.get(sessionId ?? null, position, upTo)
+        : undefined;
     return row && toMessage(row);
   }
 }
