@@ -53,14 +53,14 @@ export async function withProgram<T>(
   { file, args, options, ready, abort }: Program,
   use: (pid: number, announced: string) => Promise<T>,
 ): Promise<T> {
-  const stderr = ready.on === 'stderr' ? 'pipe' : 'inherit';
-  const child = spawn(file, args, { ...options, stdio: ['ignore', 'pipe', stderr] });
+  const child = spawn(file, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  if (ready.on === 'stdout') passOnErrors(child.stderr);
   const exited = once(child, 'exit');
   const kill = () => void child.kill(abort);
   // Before its folder is removed.
   process.prependOnceListener('exit', kill);
   try {
-    const output = child[ready.on] as Readable;
+    const output = child[ready.on];
     const announced = await announcement(output, ready.pattern);
     // Its logs keep coming, and a full pipe would stall it.
     output.resume();
@@ -73,6 +73,13 @@ export async function withProgram<T>(
     await exited;
     process.off('exit', kill);
   }
+}
+
+/** All but the console's sign-in links, which `waybill start` prints there. */
+function passOnErrors(stderr: Readable): void {
+  createInterface({ input: stderr }).on('line', (line) => {
+    if (!line.includes('/console/#token=')) console.error(line);
+  });
 }
 
 async function announcement(output: Readable, pattern: RegExp): Promise<string> {
