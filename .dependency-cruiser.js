@@ -58,6 +58,11 @@ export default {
       { path: '^(src/(adapters/(azure\\.ts|telemetry/)|functions/)|node_modules/@azure/)' },
     ),
     forbid(
+      'only-the-azure-app-and-its-audit-connect-to-azure',
+      { pathNot: '^src/(functions/main|local/verify/on-azure)\\.ts$' },
+      { path: '^src/adapters/azure\\.ts$' },
+    ),
+    forbid(
       'azure-audit-loads-only-when-asked-for',
       {},
       { path: '^src/local/verify/on-azure\\.ts$', dynamic: false },

@@ -15,7 +15,7 @@ export interface Break {
   readonly reference: string;
 }
 
-export interface Reconciliation {
+interface Reconciliation {
   readonly status: string;
   readonly matched: number;
   readonly breaks: readonly Break[];

@@ -2,7 +2,8 @@ import { datesOf } from '../support/days.ts';
 import { currency } from '../support/shop.ts';
 import { hotelOf } from '../town.ts';
 
-export const { location, season } = hotelOf(0);
+const { season } = hotelOf(0);
+export const { location } = hotelOf(0);
 export const stay = datesOf({ from: season.from, to: season.from + 3 });
 
 /** Each round has things of its own, all with this id. */
@@ -11,7 +12,7 @@ export const idOf = (round: number): string => `timed-${round}`;
 /** Sessions and shifts share their ids. */
 const shiftOf = (id: string): string => `${id}-shift`;
 
-export interface Scene {
+interface Scene {
   readonly id: string;
   readonly round: number;
   /** The server's own, so that nothing that is registered here leads anywhere else. */

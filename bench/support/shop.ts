@@ -91,8 +91,6 @@ export async function openWallets({ staff, customer }: Callers, prefix: string, 
   };
 }
 
-export type Wallets = Awaited<ReturnType<typeof openWallets>>;
-
 export const isSettled = ({ status }: Booking): boolean =>
   status === 'confirmed' || status === 'failed' || status === 'cancelled';
 

@@ -43,6 +43,7 @@ async function* counted({ body }: Request, mostBytes: number): AsyncGenerator<Ui
 }
 
 function checkSize(bytes: number, mostBytes: number): void {
-  if (bytes > mostBytes)
+  if (bytes > mostBytes) {
     throw new Problem('too_large', `This body may have at most ${mostBytes} bytes.`);
+  }
 }

@@ -38,7 +38,7 @@ import { Streams } from './writing/streams.ts';
 import { readerOf } from './reader.ts';
 
 /** Where messages are kept that are not handled now. */
-export interface Parking {
+interface Parking {
   /** Keeps a message that cannot be handled. */
   park(letter: DeadLetter, actor: Actor): Promise<void>;
   /** Keeps a message until its consumer is resumed. */

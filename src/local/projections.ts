@@ -39,10 +39,12 @@ export function addProjectionCommands(program: Command): void {
       const api = await connect(options);
       const known = (await list(api)).map(({ name }) => name);
       const unknown = names.find((name) => !known.includes(name));
-      if (unknown)
+      if (unknown) {
         throw new Error(`There is no projection "${unknown}". There are: ${known.join(', ')}.`);
-      for (const name of names.length > 0 ? names : known)
+      }
+      for (const name of names.length > 0 ? names : known) {
         await rebuild(api, name, options.batchSize);
+      }
     });
 }
 

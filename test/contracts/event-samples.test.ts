@@ -22,7 +22,7 @@ interface Samples {
   readonly events: StoredShape[];
 }
 
-const folder = new URL('events/', import.meta.url);
+const folder = new URL('./events/', import.meta.url);
 const files = new Map(
   readdirSync(folder).map((name) => [
     name.replace(/\.json$/, ''),

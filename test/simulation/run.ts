@@ -12,7 +12,7 @@ import { worldOn } from './world/world.ts';
 /** Far more than any run that comes to rest takes. */
 const mostSteps = 1_000_000;
 
-export interface Failure {
+interface Failure {
   /** `run`: it never came to rest, or something threw that nothing caught. */
   readonly check: Check | 'run';
   readonly message: string;

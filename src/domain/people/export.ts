@@ -21,8 +21,9 @@ export const exportPerson = query('exportPerson', {
   async show({ sub }, tools) {
     if (!isOwner({ owner: sub }, tools.caller)) return refuse('not_found');
     for (const view of tools.system.catalog.projections.values()) {
-      if (!(await isFilled(tools, view)))
+      if (!(await isFilled(tools, view))) {
         throw new UnavailableError(`"${view.name}" is still filling.`);
+      }
     }
     const asPerson = { ...tools, caller: person(sub, false) };
     const sections: Record<string, unknown[]> = {};

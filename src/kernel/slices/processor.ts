@@ -86,7 +86,8 @@ export function processor<Events extends EventSchemas, Uses extends Ports = Port
     inAnyOrder,
     async handle(event, tools) {
       const handler = handlers.get(event.type);
-      return typeof handler === 'object' ? handle(handler, event, tools) : handler?.(event, tools);
+      if (typeof handler === 'object') return handle(handler, event, tools);
+      return await handler?.(event, tools);
     },
   };
 }

@@ -3,12 +3,14 @@ import { aggregate } from '../slices/aggregate.ts';
 import type { Projection } from '../slices/projection.ts';
 import type { Reader } from '../slices/tools.ts';
 
-/** A copy of a view, and the version of the projection that it is for. */
-const copy = z.object({ generation: z.int(), version: z.int() });
 const ofView = z.object({ view: z.string(), generation: z.int() });
 const progress = z.object({ walked: z.int(), remaining: z.int(), cursor: z.string().optional() });
 
-type Copy = z.output<typeof copy>;
+/** A copy of a view, and the version of the projection that it is for. */
+interface Copy {
+  readonly generation: number;
+  readonly version: number;
+}
 
 export interface ViewState {
   readonly live: Copy;
@@ -20,6 +22,8 @@ export interface ViewState {
 }
 
 export type ViewStates = Readonly<Record<string, ViewState>>;
+
+const noViews: ViewStates = {};
 
 /** There is one stream, so that an instance learns of every view with one read. */
 export const allViews = 'all';
@@ -37,7 +41,7 @@ export const generations = aggregate('generations', {
     RebuildAdvanced: ofView.extend(progress.shape),
     RebuildFinished: ofView.extend({ version: z.int(), retires: z.int().optional() }),
   },
-  initial: {} as ViewStates,
+  initial: noViews,
   evolve: {
     ViewsAdopted: (_, { versions }) =>
       Object.fromEntries(

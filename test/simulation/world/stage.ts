@@ -8,7 +8,7 @@ export const hours = 60 * minutes;
 export const days = 24 * hours;
 
 /** Shortly before a midnight, so that runs cross from one day into the next. */
-export const startsAt = Date.UTC(2030, 5, 1, 23, 59);
+const startsAt = Date.UTC(2030, 5, 1, 23, 59);
 
 /** What every part of one run shares: time, chance, the faults, and the story so far. */
 export class Stage {
