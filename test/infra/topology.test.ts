@@ -9,7 +9,7 @@ const triggers = (type: string) =>
   functions.map(({ trigger }) => trigger).filter((trigger) => trigger.type === type);
 
 describe('infra/topology.json', () => {
-  it('is what `npm run infra:generate` would write', () => {
+  it('is what `npm run generate` would write', () => {
     expect(JSON.parse(textOf('infra/topology.json'))).toEqual(deployedTopology);
   });
 
