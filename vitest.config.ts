@@ -2,7 +2,11 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These replace a module or a global. The rest share their worker's modules, which load slowly. */
-const isolated = ['test/docs/tutorial.test.ts', 'test/http/saga-hazards.test.ts', 'test/telemetry/*.test.ts'];
+const isolated = [
+  'test/docs/tutorial.test.ts',
+  'test/http/saga-hazards.test.ts',
+  'test/telemetry/*.test.ts',
+];
 
 /** Started last, these would run on alone. */
 const slow = /azure\/|crashes\/|cli\/|package\/|http\/(payments|booking|notifications)\./;

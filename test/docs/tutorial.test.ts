@@ -60,9 +60,7 @@ test('each slip gives the compile error that the page quotes', () => {
   host.readFile = (name) => files.get(name) ?? readFile(name);
   const program = ts.createProgram([...files.keys()], options, host);
 
-  const quoted = [...page.matchAll(/^\|[^|]+\| `(.+?)` +\|$/gm)].map(
-    ([, message = '']) => message,
-  );
+  const quoted = [...page.matchAll(/^\|[^|]+\| `(.+?)` +\|$/gm)].map(([, message = '']) => message);
   expect(quoted).toHaveLength(slips.length);
   [...files.keys()].forEach((name, index) => {
     const [error] = program.getSemanticDiagnostics(program.getSourceFile(name));
