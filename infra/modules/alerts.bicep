@@ -32,6 +32,14 @@ var alerts = [
     query: 'where Name == "waybill.payments.unknown" and Sum > 0'
   }
   {
+    section: 'money-to-check'
+    summary: 'A refund was declined, the gateway acted twice, or a settlement file has breaks.'
+    severity: 2
+    query: '''
+where Name == "waybill.alerts" and Sum > 0
+| where tostring(Properties.alert) in ("refund_declined", "duplicate_charge", "duplicate_refund", "reconciliation_breaks")'''
+  }
+  {
     section: 'breaker-open'
     summary: 'Calls to the card gateway are suspended.'
     severity: 1

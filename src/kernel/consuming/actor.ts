@@ -10,6 +10,7 @@ import type { Trace } from '../slices/events.ts';
 import type { Actor, Reader } from '../slices/tools.ts';
 import { digest } from '../support/digest.ts';
 import { RefusedError } from '../support/errors.ts';
+import { record } from '../telemetry.ts';
 import type { Commands } from '../writing/commands.ts';
 
 export interface ActorDependencies {
@@ -63,6 +64,7 @@ export function actorFor(
     },
     forget: (ref) => forget(store, ref),
     alert(alert, message, details) {
+      record('waybill.alerts', 1, { alert });
       log.error(
         { serviceId: name, correlationId, eventId: causationId, alert, ...details },
         message,

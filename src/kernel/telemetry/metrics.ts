@@ -8,6 +8,7 @@ const instruments = {
   'waybill.outbox.oldest_age': { kind: 'gauge', unit: 's' },
   'waybill.consumer.deliveries': { kind: 'counter', unit: '{message}' },
   'waybill.dead_letters': { kind: 'counter', unit: '{message}' },
+  'waybill.alerts': { kind: 'counter', unit: '{alert}' },
   'waybill.bookings.stuck': { kind: 'gauge', unit: '{booking}' },
   'waybill.payments.unknown': { kind: 'counter', unit: '{call}' },
   'waybill.gateway.breaker_open': { kind: 'gauge', unit: '1' },
