@@ -1,5 +1,5 @@
 /** What a slice is written with. */
-export { identify, type DeadLetter, type Letter } from './consuming/deliveries.ts';
+export { identify, type DeadLetter, type Received } from './consuming/deliveries.ts';
 export { allConsumers, pauses } from './consuming/pauses.ts';
 export { commandQueue } from './publishing/topology.ts';
 export { isOwner, isVisible, person } from './slices/access.ts';

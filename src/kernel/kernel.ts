@@ -6,7 +6,7 @@ import {
   identify,
   type DeadLetter,
   type Delivery,
-  type Letter,
+  type Received,
 } from './consuming/deliveries.ts';
 import { allConsumers, PauseLease, pauses } from './consuming/pauses.ts';
 import { Pressure } from './consuming/pressure.ts';
@@ -42,9 +42,9 @@ interface Parking {
   /** Keeps a message that cannot be handled. */
   park(letter: DeadLetter, actor: Actor): Promise<void>;
   /** Keeps a message until its consumer is resumed. */
-  hold(letter: Letter, actor: Actor): Promise<void>;
+  hold(letter: Received, actor: Actor): Promise<void>;
   /** Notes that a consumer has handled a replay. */
-  complete(letter: Letter, actor: Actor): Promise<void>;
+  complete(letter: Received, actor: Actor): Promise<void>;
 }
 
 export interface KernelOptions {
@@ -199,7 +199,7 @@ export class Kernel {
     return this.#options.parking.park(letter, this.#keeperOf(letter));
   }
 
-  #keeperOf({ delivery }: Letter): Actor {
+  #keeperOf({ delivery }: Received): Actor {
     const { correlationId, eventId } = identify(delivery.body);
     const trace = { correlationId: correlationId ?? 'unknown', causationId: eventId };
     return this.actor('dead-letters', trace);

@@ -194,6 +194,7 @@ describe('with every channel set up', () => {
       ['email', 'push', 'sms'].map((by) => `bookingConfirmed ${by} retrying`),
     );
     expect(await person.list('/notifications')).toMatchObject(Array(3).fill({ attempts: 11 }));
+    expect((await person.list('/notifications')).flatMap(({ cause }) => cause ?? [])).toEqual([]);
     const letters = await deadLetters();
     expect(letters).toMatchObject(Array(3).fill({ classification: 'transient' }));
     expect(letters.map(({ error }) => error).sort()).toEqual([

@@ -25,7 +25,7 @@ const line = z.object({
   template: templateName,
   status: z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']),
   attempts: z.int(),
-  cause: z.string().optional().describe('Why it has not been sent'),
+  cause: z.string().optional().describe('For staff: why it has not been sent'),
   userId: z.string(),
   bookingId: z.string().optional(),
   registrationId: z.string().optional(),
@@ -88,7 +88,12 @@ export const listNotifications = query('listNotifications', {
     // All that is said of one subject is said to one person.
     const isAllowed = caller.isStaff || items.every(({ userId }) => userId === caller.sub);
     return isAllowed
-      ? { items: items.map(({ copy, ...shown }) => shown), next }
+      ? {
+          items: items.map(({ copy, cause, ...shown }) =>
+            caller.isStaff ? { ...shown, cause } : shown,
+          ),
+          next,
+        }
       : { items: [], next: null };
   },
 });

@@ -76,8 +76,7 @@ export const addPushSubscription = pushSubscriber.command('add', {
   creates: 'ifMissing',
   answer: z.object({ subscriptions: z.array(held.pick({ subscriptionId: true })) }),
   refusals: { unknown_push_service: "The endpoint is not at a browser's push service." },
-  gather: ({ endpoint }, { serviceAt }) =>
-    Promise.resolve(serviceAt(couriers).isPushService(endpoint.origin)),
+  gather: ({ endpoint }, { serviceAt }) => serviceAt(couriers).isPushService(endpoint.origin),
   decide({ subscriptions }, { endpoint, keys }, { facts: isPushService }) {
     if (!isPushService) return refuse('unknown_push_service');
     const same = subscriptions.filter(({ subscriptionId }) => subscriptionId === endpoint.id);
@@ -133,8 +132,7 @@ export const getPushKey = query('getPushKey', {
   output: z.object({
     publicKey: z.string().nullable().describe('Null while push has no settings'),
   }),
-  show: (_, { serviceAt }) =>
-    Promise.resolve({ publicKey: serviceAt(couriers).pushPublicKey ?? null }),
+  show: (_, { serviceAt }) => ({ publicKey: serviceAt(couriers).pushPublicKey ?? null }),
 });
 
 export const exportPushSubscriptions = dossier('pushSubscriptions', (tools) =>

@@ -18,12 +18,13 @@ export interface Delivery {
   readonly deliveryCount: number;
 }
 
-export interface Letter {
+/** A message, and the consumer that it came to. */
+export interface Received {
   readonly consumer: string;
   readonly delivery: Delivery;
 }
 
-export interface DeadLetter extends Letter {
+export interface DeadLetter extends Received {
   readonly classification: Classification;
   readonly error: string;
 }
@@ -57,8 +58,8 @@ interface Options {
   readonly stopping: AbortSignal;
   readonly isPaused: (consumer: string) => Promise<boolean>;
   readonly park: (letter: DeadLetter) => Promise<void>;
-  readonly hold: (letter: Letter) => Promise<void>;
-  readonly complete: (letter: Letter) => Promise<void>;
+  readonly hold: (letter: Received) => Promise<void>;
+  readonly complete: (letter: Received) => Promise<void>;
 }
 
 /** What happens when a message fails, is a replay, or comes to a paused consumer. */

@@ -38,7 +38,7 @@ interface Rules<Events extends EventSchemas, State, Input, Code extends string, 
   /** A sentence for each code that `decide` may refuse with. */
   readonly refusals?: Readonly<Record<Code, string>>;
   /** Reads other streams, so that `decide` can stay pure. */
-  gather?(input: Input, tools: Reader & { id: string; caller: Caller }): Promise<Facts>;
+  gather?(input: Input, tools: Reader & { id: string; caller: Caller }): Facts | Promise<Facts>;
   recall?(input: Input): string;
   /** No events means that there is nothing to do. */
   decide(

@@ -29,7 +29,7 @@ interface Shapes<Input, Output> {
 
 interface QuerySpec<Input extends z.ZodObject, Output extends z.ZodType>
   extends Route<'signedIn' | 'staff'>, Shapes<Input, Output> {
-  show(input: z.output<Input>, tools: QueryTools): Promise<Answer<Output>>;
+  show(input: z.output<Input>, tools: QueryTools): Answer<Output> | Promise<Answer<Output>>;
 }
 
 export interface StreamQuerySpec<State, Input extends z.ZodObject, Output extends z.ZodType>
@@ -56,7 +56,8 @@ export function query<Output extends z.ZodType, Input extends z.ZodObject = z.Zo
   name: string,
   spec: QuerySpec<Input, Output>,
 ): Query {
-  return { ...spec, kind: 'query', name, input: spec.input ?? z.object({}) };
+  const show: Query['show'] = async (input, tools) => spec.show(input as z.output<Input>, tools);
+  return { ...spec, show, kind: 'query', name, input: spec.input ?? z.object({}) };
 }
 
 export function streamQuery<State, Input extends z.ZodObject, Output extends z.ZodType>(

@@ -3,10 +3,10 @@ import {
   identify,
   type Actor,
   type DeadLetter,
-  type Letter,
+  type Received,
   type Stream,
 } from '../../../kernel/index.ts';
-import { deadLetter, isOpen, type Letter as Kept } from './dead-letter.ts';
+import { deadLetter, isOpen, type Letter } from './dead-letter.ts';
 import { keepMessage, recordHandling } from './letter-commands.ts';
 import { aboutMessage } from './message-subject.ts';
 
@@ -55,18 +55,18 @@ async function sendRoundAgain(letter: DeadLetter, actor: Actor): Promise<boolean
   return true;
 }
 
-export async function hold(letter: Letter, actor: Actor): Promise<void> {
+export async function hold(letter: Received, actor: Actor): Promise<void> {
   await keep(letter, undefined, actor);
 }
 
-export async function complete(letter: Letter, actor: Actor): Promise<void> {
+export async function complete(letter: Received, actor: Actor): Promise<void> {
   const original = await replayedIn(letter, actor);
   if (original) await actor.send(recordHandling, original.id, {}, letter.delivery.messageId);
 }
 
 async function keep(
-  letter: Letter,
-  fault: NonNullable<Kept['fault']> | undefined,
+  letter: Received,
+  fault: NonNullable<Letter['fault']> | undefined,
   actor: Actor,
 ): Promise<string> {
   const { consumer, delivery } = letter;
@@ -88,9 +88,9 @@ async function keep(
 
 /** Any sender can set the property, so the letter must vouch for the message. */
 async function replayedIn(
-  { delivery: { messageId, properties } }: Letter,
+  { delivery: { messageId, properties } }: Received,
   { read }: Actor,
-): Promise<Stream<Kept> | undefined> {
+): Promise<Stream<Letter> | undefined> {
   const { deadLetterId: id } = properties;
   if (typeof id !== 'string' || !letterId.test(id)) return undefined;
   const letter = await read(deadLetter, id);

@@ -34,8 +34,10 @@ export const pauseConsumer = pauses.command('pause', {
   route: 'POST ops/consumers/{name}/pause',
   summary: 'Have a consumer hold its messages until it is resumed',
   refusals: { not_pausable: 'Resuming needs this consumer, so it cannot be paused.' },
-  gather: ({ name }, tools) =>
-    Promise.resolve({ exists: tools.system.hasInbox(name), mayPause: isPausable(name, tools) }),
+  gather: ({ name }, tools) => ({
+    exists: tools.system.hasInbox(name),
+    mayPause: isPausable(name, tools),
+  }),
   decide(paused, { name: consumer }, { facts: { exists, mayPause } }) {
     if (!exists) return refuse('not_found');
     if (!mayPause) return refuse('not_pausable');
@@ -47,7 +49,7 @@ export const resumeConsumer = pauses.command('resume', {
   ...ofConsumer,
   route: 'POST ops/consumers/{name}/resume',
   summary: 'Resume a consumer, and give it the messages that were held',
-  gather: ({ name }, { system }) => Promise.resolve(system.hasInbox(name)),
+  gather: ({ name }, { system }) => system.hasInbox(name),
   decide(paused, { name: consumer }, { facts: exists }) {
     if (paused.includes(consumer)) return [{ type: 'ConsumerResumed', data: { consumer } }];
     return exists ? [] : refuse('not_found');

@@ -32,7 +32,7 @@ export const rebuildProjection = generations.command('rebuild', {
   creates: 'ifMissing',
   owner: () => null,
   continues: true,
-  gather: ({ name }, { system }) => Promise.resolve(system.catalog.projections.get(name)?.version),
+  gather: ({ name }, { system }) => system.catalog.projections.get(name)?.version,
   decide(views, { name: view, batchSize }, { facts: version }) {
     if (version === undefined) return refuse('not_found');
     const { live, building } = views[view] ?? {};
