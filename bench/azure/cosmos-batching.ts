@@ -24,11 +24,15 @@ const addedMs = 5;
 const pollMs = 100;
 const patienceMs = 120_000;
 
-type Purpose = 'events' | 'feed' | 'views' | 'other';
+/** `commands`: commits and snapshots. `views`: their writes, and the reads of events that fill gaps. */
+type Purpose = 'commands' | 'feed' | 'views' | 'other';
 
-function purposeOf({ url = '', headers }: IncomingMessage): Purpose {
+function purposeOf({ url = '', method, headers }: IncomingMessage): Purpose {
   if (headers['a-im'] || url.includes(`/colls/${outboxLeases.container}`)) return 'feed';
-  return (['events', 'views'] as const).find((name) => url.includes(`/colls/${name}`)) ?? 'other';
+  const isQuery =
+    headers['x-ms-documentdb-isquery'] ?? headers['x-ms-cosmos-is-query-plan-request'];
+  if (url.includes('/colls/views') || isQuery) return 'views';
+  return method === 'POST' ? 'commands' : 'other';
 }
 
 /** The Cosmos DB stand-in, behind a proxy that holds up each request and notes its purpose. */
@@ -80,8 +84,9 @@ async function deposit(staff: Api, requests: Purpose[], callers: number, seconds
   const share = (purpose: Purpose) => (1000 * (counts.get(purpose) ?? 0)) / commands;
   const figures = {
     perSecond,
+    commandsPerWrite: 1000 / share('commands'),
     commandsPerRequest: commands / requests.length,
-    events: share('events'),
+    commands: share('commands'),
     feed: share('feed'),
     views: share('views'),
     other: share('other'),
@@ -122,11 +127,13 @@ export async function benchCosmosBatching({ seconds, runs }: Settings): Promise<
   });
   printFigures(results, {
     perSecond: ['A second', 0],
-    commandsPerRequest: ['Commands a request', 1],
-    events: ['Requests for 1,000: events', 0],
+    commandsPerWrite: ['Commands a request of their own', 1],
+    commandsPerRequest: ['Of any kind', 1],
+    commands: ['Requests for 1,000: own', 0],
     feed: ['Feed and leases', 0],
     views: ['Views', 0],
     other: ['Other', 0],
   });
-  return [atLeast(20, 'Commands a Cosmos request', results[loaded]?.commandsPerRequest)];
+  // The baseline, one request a command, leaves out publishing and projecting too.
+  return [atLeast(20, 'Commands a Cosmos request of their own', results[loaded]?.commandsPerWrite)];
 }

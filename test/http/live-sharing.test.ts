@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Pace } from '../../src/http/live/pace.ts';
 import { z } from 'zod';
 import type { Call } from '../../src/http/exchange.ts';
 import { liveLimits, type LiveLimits } from '../../src/http/live/limits.ts';
@@ -208,4 +209,10 @@ describe('a stream', () => {
     await first.leave();
     expect(await (await open('a')).value()).toBe(0);
   });
+});
+
+it('a thousand readers who join one by one do not delay the next change', () => {
+  const pace = new Pace();
+  for (let reader = 0; reader < 1000; reader++) pace.spent(1, 0, 0);
+  expect(pace.delayMs).toBeLessThanOrEqual(10);
 });

@@ -21,7 +21,9 @@ export class Pace {
     this.#ticks = Math.max(fewestTicks, readers > 0 ? ticks / 4 : ticks);
     const readingMs = Math.min(requests * msPerRequest, elapsedMs * restPerMsSpent);
     const costMs = Math.max(leastCostMs, readingMs + readers * msPerReader);
-    this.#paidUntil = Math.max(this.#paidUntil, performance.now()) + costMs;
+    // Newcomers are served without a pause, and must not run up a debt that delays the next change.
+    const now = performance.now();
+    this.#paidUntil = Math.min(Math.max(this.#paidUntil, now), now + burstMs) + costMs;
   }
 
   /** Zero for a burst of writes. Under a storm, the cost of the evaluation before. */
