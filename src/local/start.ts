@@ -14,7 +14,7 @@ export async function start(settings: LocalSettings, demoIssuer?: LocalIssuer): 
     process.on('SIGINT', resolve).on('SIGTERM', resolve);
   });
   // On a machine with memory to spare, V8 lets garbage reach four times the live heap.
-  setFlagsFromString('--heap-growing-percent=100');
+  setFlagsFromString('--heap-growing-percent=50');
   // The demo's own requests would bury its story in log lines.
   const isHushed = demoIssuer && settings.LOG_LEVEL === 'info';
   const log = jsonLogger(isHushed ? 'warn' : settings.LOG_LEVEL);

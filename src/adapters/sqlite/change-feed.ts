@@ -7,6 +7,9 @@ import type { FeedRequest } from './sources.ts';
 type Lease = FeedRequest['lease'];
 type Row = [position: number, id: string, partition: string, body: string];
 
+/** Cosmos DB cuts a page at this size too. A count alone lets large commits fill the memory. */
+const maxPageCharacters = 4 * 1024 * 1024;
+
 /** The items of one container in the order of writing, and the leases that mark places in it. */
 export class ChangeFeed {
   readonly #database: Database;
@@ -41,13 +44,20 @@ export class ChangeFeed {
   async page(cursor: string | undefined, limit: number): Promise<FeedPage> {
     const after = Number(cursor ?? 0);
     if (!Number.isSafeInteger(after)) throw new Error(`${String(cursor)} is not a feed cursor`);
-    const rows = this.#database.read(() => this.#selectPage.all(after, limit));
-    const position = rows.at(-1)?.[0] ?? after;
-    return this.#database.confirmed({
-      items: rows.map(([, id, partition, body]) => ({ id, partition, body })),
-      cursor: String(position),
-      remaining: rows.length < limit ? 0 : this.#end() - position,
-    });
+    return this.#database.confirmed(this.#database.read(() => this.#pageAfter(after, limit)));
+  }
+
+  #pageAfter(after: number, limit: number): FeedPage {
+    const items: FeedItem[] = [];
+    let [last, characters] = [after, 0];
+    for (const [position, id, partition, body] of this.#selectPage.iterate(after, limit)) {
+      items.push({ id, partition, body });
+      last = position;
+      characters += body.length;
+      if (characters >= maxPageCharacters) break;
+    }
+    const full = items.length === limit || characters >= maxPageCharacters;
+    return { items, cursor: String(last), remaining: full ? this.#end() - last : 0 };
   }
 
   /** A difference of positions, as Cosmos DB's estimate is: a rewritten item may count twice. */
