@@ -28,7 +28,7 @@ export const occupancy = projection('occupancy', {
     const nights = Object.entries(days)
       .map(([date, { capacity, taken }]) => [date, capacity, taken] as const)
       .filter(([, capacity, taken]) => capacity + taken > 0);
-    return { [`${month}.${offerId}`]: { offerId, title, location, kind, nights } };
+    return { [`${month}.${offerId}.nights`]: { offerId, title, location, kind, nights } };
   },
   totals({ offer, days }) {
     if (!offer) return {};
@@ -56,15 +56,32 @@ function usageOf(capacity: number, taken: number): z.output<typeof usage> {
 const input = range.safeExtend({ kind: kind.optional(), offerId: id.optional() });
 type Asked = z.output<typeof input>;
 
+/** One key range for each month that the offer's shard has totals for, to pass over other offers. */
+async function keysOfOffer(reader: Reader, offerId: string, days: Days): Promise<Days[]> {
+  const { from, to } = monthKeys(days);
+  const keys = { from: `nights.${from}`, to: `nights.${to}` };
+  const totals = await reader.totals(occupancy, [shardOf(offerId)], keys);
+  const months = new Set([...totals.keys()].map((key) => key.split('.')[1] ?? ''));
+  return [...months].map((month) => ({
+    from: `${month}.${offerId}.`,
+    to: `${month}.${offerId}.z`,
+  }));
+}
+
 /** The months of the offers asked for, cut to the nights asked for. */
-function eachMonth(reader: Reader, asked: Asked, visit: (row: Row) => void): Promise<void> {
+async function eachMonth(reader: Reader, asked: Asked, visit: (row: Row) => void): Promise<void> {
   const partitions = asked.offerId ? [shardOf(asked.offerId)] : shards;
-  return eachDatedRow(reader, occupancy, partitions, monthKeys(asked), (row) => {
-    const { offerId = row.offerId, kind = row.kind } = asked;
-    if (offerId !== row.offerId || kind !== row.kind) return;
-    const nights = row.nights.filter(([date]) => isWithin(asked, date));
-    if (nights.length > 0) visit({ ...row, nights });
-  });
+  const ranges = asked.offerId
+    ? await keysOfOffer(reader, asked.offerId, asked)
+    : [monthKeys(asked)];
+  for (const keys of ranges) {
+    await eachDatedRow(reader, occupancy, partitions, keys, (row) => {
+      const { offerId = row.offerId, kind = row.kind } = asked;
+      if (offerId !== row.offerId || kind !== row.kind) return;
+      const nights = row.nights.filter(([date]) => isWithin(asked, date));
+      if (nights.length > 0) visit({ ...row, nights });
+    });
+  }
 }
 
 const night = z.object({ date, kind, ...usage.shape });
