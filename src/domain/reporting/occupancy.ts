@@ -3,7 +3,7 @@ import { id, projection, shardOf, shards, type Reader } from '../../kernel/index
 import { sortedBy } from '../shared/collections.ts';
 import { date, type Days } from '../shared/dates.ts';
 import { inventory, listing, partsOf, stockChanges, unopened } from '../travel/published.ts';
-import { isWithin, monthKeys, monthlyTotals, readTallies } from './daily-totals.ts';
+import { isWithin, monthKeys, monthlyTotals, monthsTallied, readTallies } from './daily-totals.ts';
 import { eachDatedRow } from './dated-rows.ts';
 import { range, report } from './report.ts';
 
@@ -58,11 +58,8 @@ type Asked = z.output<typeof input>;
 
 /** One key range for each month that the offer's shard has totals for, to pass over other offers. */
 async function keysOfOffer(reader: Reader, offerId: string, days: Days): Promise<Days[]> {
-  const { from, to } = monthKeys(days);
-  const keys = { from: `nights.${from}`, to: `nights.${to}` };
-  const totals = await reader.totals(occupancy, [shardOf(offerId)], keys);
-  const months = new Set([...totals.keys()].map((key) => key.split('.')[1] ?? ''));
-  return [...months].map((month) => ({
+  const months = await monthsTallied(reader, occupancy, shardOf(offerId), 'nights', days);
+  return months.map((month) => ({
     from: `${month}.${offerId}.`,
     to: `${month}.${offerId}.z`,
   }));
