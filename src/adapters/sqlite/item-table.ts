@@ -19,13 +19,14 @@ const columns = 'partition TEXT, key TEXT, etag TEXT, written_at INTEGER, body T
 
 /** A rewritten item takes a new `position`, and none is used twice: that order is the feed. */
 const inFeedOrder = `(position INTEGER PRIMARY KEY AUTOINCREMENT, ${columns}, UNIQUE (partition, key))`;
-const inKeyOrder = `(${columns}, PRIMARY KEY (partition, key)) WITHOUT ROWID`;
+/** Not WITHOUT ROWID: bodies would then fill the tree's inner pages, and each write touch more of them. */
+const inPlace = `(${columns}, UNIQUE (partition, key))`;
 
 const layouts: Record<Container, string> = {
   events: inFeedOrder,
   personal: inFeedOrder,
-  snapshots: inKeyOrder,
-  views: inKeyOrder,
+  snapshots: inPlace,
+  views: inPlace,
 };
 
 /**
@@ -70,9 +71,12 @@ export class ItemTable {
     this.#descending = sqlite.prepare(`${range} ORDER BY key DESC LIMIT +?`);
     const into = `INTO ${name} (partition, key, etag, written_at, body) VALUES (?, ?, ?, ?, ?)`;
     const update = `UPDATE ${name} SET etag = ?, written_at = ?, body = ? ${where} AND etag = ?`;
-    this.#put = sqlite.prepare(`REPLACE ${into}`);
+    const upsert = `INSERT ${into} ON CONFLICT DO UPDATE
+      SET etag = excluded.etag, written_at = excluded.written_at, body = excluded.body`;
+    const isInPlace = layouts[name] === inPlace;
+    this.#put = sqlite.prepare(isInPlace ? upsert : `REPLACE ${into}`);
     this.#create = sqlite.prepare(`INSERT OR IGNORE ${into}`);
-    this.#replaceInPlace = layouts[name] === inKeyOrder ? sqlite.prepare(update) : undefined;
+    this.#replaceInPlace = isInPlace ? sqlite.prepare(update) : undefined;
     this.#delete = sqlite.prepare(
       this.#isPersonal ? `UPDATE ${name} SET ${overwritten} ${where}` : `DELETE ${item}`,
     );
