@@ -13,21 +13,19 @@ export interface ClientResponse {
 }
 
 type Responder = (request: ClientRequest) => Promise<ClientResponse>;
-type Adapter = (config: { method: string; url: string; data?: string }) => Promise<unknown>;
+type Method = (typeof methods)[number];
+type Client = Record<Method, (url: string, ...rest: unknown[]) => Promise<unknown>>;
 
-interface Axios {
-  readonly defaults: { adapter: unknown };
-  getAdapter(adapters: unknown, config: unknown): Adapter;
-}
+const methods = ['get', 'post', 'delete'] as const;
 
-/** No network speaks this, so a request that missed the adapter would fail before it left. */
+/** No network speaks this, so a request that was not caught would fail before it left. */
 const scheme = 'embedded:';
 const responders = new Map<string, Responder>();
-let adapterInstalled = false;
+let isIntercepting = false;
 
 /**
- * Where a host's Durable clients send their requests. They are answered in this process, through
- * an axios adapter: there is no socket to pay for, to guard, or for a proxy to come between.
+ * Where a host's Durable clients send their requests. They are answered in this process, before axios
+ * sees them: there is no socket to pay for, to guard, or for a proxy to come between.
  */
 export class ClientEndpoint {
   readonly #address = randomUUID();
@@ -41,7 +39,7 @@ export class ClientEndpoint {
   };
 
   open(responder: Responder): void {
-    if (!adapterInstalled) installAdapter();
+    if (!isIntercepting) intercept();
     responders.set(this.#address, responder);
   }
 
@@ -50,19 +48,26 @@ export class ClientEndpoint {
   }
 }
 
-/** Each client makes its own axios instance, from the defaults of the library's copy of axios. */
-function installAdapter(): void {
+/** Each client makes its own axios instance, with the library's copy of axios. */
+function intercept(): void {
   const library = createRequire(import.meta.url).resolve('durable-functions');
-  const axios = createRequire(library)('axios') as Axios;
-  const usual = axios.defaults.adapter;
-  const adapter: Adapter = async (config) => {
-    if (!config.url.startsWith(scheme)) return axios.getAdapter(usual, config)(config);
-    const url = new URL(config.url);
-    const respond = responders.get(url.host);
-    if (!respond) throw new Error('The host has stopped');
-    const { status, data } = await respond({ method: config.method, url, body: config.data });
-    return { status, data, headers: {}, config };
+  const axios = createRequire(library)('axios') as { create: (config: unknown) => Client };
+  const { create } = axios;
+  axios.create = (config) => {
+    const client = create(config);
+    for (const method of methods) {
+      const usual = client[method];
+      client[method] = (url, ...rest) =>
+        url.startsWith(scheme) ? answer(method, new URL(url), rest[0]) : usual(url, ...rest);
+    }
+    return client;
   };
-  axios.defaults.adapter = adapter;
-  adapterInstalled = true;
+  isIntercepting = true;
+}
+
+async function answer(method: Method, url: URL, sent: unknown): Promise<unknown> {
+  const respond = responders.get(url.host);
+  if (!respond) throw new Error('The host has stopped');
+  const body = typeof sent === 'string' && sent !== '' ? sent : undefined;
+  return { headers: {}, ...(await respond({ method, url, body })) };
 }
