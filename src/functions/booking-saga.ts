@@ -91,7 +91,7 @@ function* step<Name extends keyof Steps>(
   details: Omit<Parameters<Steps[Name]>[0], 'bookingId'>,
 ): Yielding<Awaited<ReturnType<Steps[Name]>>> {
   const { trace } = saga.getInput<SagaInput>();
-  const input = { ...details, bookingId: saga.instanceId, trace };
+  const input = { bookingId: saga.instanceId, trace, ...details };
   const result = yield saga.callActivityWithRetry(`${sagaName}-${name}`, stepRetries, input);
   return result as Awaited<ReturnType<Steps[Name]>>;
 }
@@ -101,10 +101,15 @@ export function registerBookingSaga(kernel: Kernel): void {
   const steps: Record<string, (input: never, actor: Actor) => Promise<unknown>> = sagaSteps;
   for (const [name, run] of Object.entries(steps)) {
     df.app.activity(`${sagaName}-${name}`, {
-      handler: (input: Pick<SagaInput, 'trace'>) =>
-        traced(`booking-saga ${name}`, SpanKind.INTERNAL, input.trace.traceparent, (traceparent) =>
-          run(input as never, kernel.actor('booking-saga', { ...input.trace, traceparent })),
-        ),
+      handler(input: Pick<SagaInput, 'trace'>) {
+        const { correlationId, causationId, traceparent: parent } = input.trace;
+        return traced(`booking-saga ${name}`, SpanKind.INTERNAL, parent, (traceparent) =>
+          run(
+            input as never,
+            kernel.actor('booking-saga', { correlationId, causationId, traceparent }),
+          ),
+        );
+      },
     });
   }
 }

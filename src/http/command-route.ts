@@ -97,7 +97,7 @@ export function commandRoute(
       return json(status, { id, version, ...outcome.answer }, headers);
     }
     const hasSettled = await kernel.settles(command, id, now + waitMs);
-    const shown = await settles.show.show({ id }, { ...kernel.reader, caller, now });
+    const shown = await settles.show.show({ id }, { caller, now, ...kernel.reader });
     headers['consistency-token'] = tokenFor({
       category,
       id,

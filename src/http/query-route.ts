@@ -33,7 +33,7 @@ export function queryRoute(
       ...parameters,
     });
     const positions = positionsOf(request);
-    const tools = { ...kernel.readerShowing(positions), caller, now: Date.now() };
+    const tools = { caller, now: Date.now(), ...kernel.readerShowing(positions) };
     const show = async (page?: object): Promise<unknown> => {
       const shown = await query.show({ ...input, ...page }, tools);
       if (shown instanceof Refusal) throw refusalProblem(shown, query.refusals);

@@ -15,6 +15,8 @@ export async function start(settings: LocalSettings, demoIssuer?: LocalIssuer): 
   });
   // On a machine with memory to spare, V8 lets garbage reach four times the live heap.
   setFlagsFromString('--heap-growing-percent=50');
+  // What waits for a commit looks long-lived to V8, which would then make all its like in the old heap.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   // The demo's own requests would bury its story in log lines.
   const isHushed = demoIssuer && settings.LOG_LEVEL === 'info';
   const log = jsonLogger(isHushed ? 'warn' : settings.LOG_LEVEL);

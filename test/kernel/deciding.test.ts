@@ -26,6 +26,7 @@ describe('an accepted command', () => {
         actor: 'person:operator-1',
         acl: { owner: 'customer-1' },
         staffAction: { command: 'tally.add' },
+        earlierTypes: ['Opened'],
       },
     };
     expect(stored.slice(1)).toEqual([

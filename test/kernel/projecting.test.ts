@@ -68,6 +68,29 @@ describe('a projection', () => {
     expect(one.takeCalls()).toEqual(['write views']);
   });
 
+  it.each([
+    [9, ['write views']],
+    [10, ['range events', 'write views']],
+  ])('passes over %d events that it is not sent with %j', async (notes, calls) => {
+    const { one } = await startWithTally();
+    await deliver(one, (await one.publish())[0]);
+    await Promise.all(times(notes, () => one.run(note, 't', { text: 'Not for the view' })));
+    const added = (await publishEach(one, [[2]])).at(-1);
+    one.takeCalls();
+    await deliver(one, added);
+    expect(one.takeCalls()).toEqual(calls);
+    expect(await viewOn(one)).toEqual(plainFold({ t: [2] }));
+  });
+
+  it('reads an earlier event of a type that it does not know, which may be a new name', async () => {
+    const { one } = await startWithTally();
+    const [opened, , last] = await publishEach(one, [[2], [20]]);
+    await deliver(one, opened);
+    expect(last?.body).toContain('["Opened","Added"]');
+    await deliver(one, last && { ...last, body: last.body.replace('"Added"]', '"Raised"]') });
+    expect(await viewOn(one)).toEqual(plainFold({ t: [2, 20] }));
+  });
+
   it('takes back the row and the totals that a stream no longer gives', async () => {
     const { one } = await startWithTally();
     for (const message of await publishEach(one, [[3], [-3]])) await deliver(one, message);

@@ -1,10 +1,35 @@
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { UnavailableError } from '../../src/kernel/support/errors.ts';
-import { keyed, startInstances, startWithTally, times, trace } from './instances.ts';
-import { add, open, take } from './tally.ts';
+import { keyed, startInstances, startWithTally, times, trace, wholeFeed } from './instances.ts';
+import { add, open, take, tally } from './tally.ts';
 import { lostReply, outage, precededBy } from './watched-ports.ts';
 
 const key = keyed('key-1');
+
+describe('a command that ignores repeats', () => {
+  const fill = tally.command('fill', {
+    input: z.object({}),
+    ignoresRepeats: true,
+    decide: ({ total }) => (total < 5 ? [{ type: 'Added', data: { amount: 5 - total } }] : []),
+  });
+
+  it('stores its commit alone, and has one effect on any instance', async () => {
+    const { one, other, store, types } = await startWithTally();
+    await other.kernel.reader.read(tally, 't');
+    for (const { kernel } of [one, one, other])
+      await kernel.actor('test', trace).send(fill, 't', {});
+    expect(await types('t')).toEqual(['Opened', 'Added']);
+    expect(await wholeFeed(store, 'events')).toHaveLength(2);
+  });
+
+  it('still has a refusal by the kernel stored once', async () => {
+    const { one, other, types } = startInstances();
+    for (const { kernel } of [one, other])
+      await kernel.actor('test', trace).attempt(fill, 'none', {});
+    expect(await types('none')).toEqual(['CommandRefused']);
+  });
+});
 
 describe('a repeat of a keyed command', () => {
   it('gets the first answer and changes nothing, here or after a restart', async () => {

@@ -88,6 +88,7 @@ describe('a refusal on Cosmos DB', () => {
     expect(await refused('empty')).toEqual(['read events']);
     expect(await refused('empty', keyed('k'))).toEqual(['read events', 'read events']);
     expect(await refused('missing')).toEqual(['query events']);
+    expect(await refused('missing')).toEqual(['read events']);
   });
 });
 

@@ -30,7 +30,7 @@ const lookAgainMs = 1000;
 export async function announce(notice: Notice, tools: Tools): Promise<void> {
   const mailing = await mailingOf(notice, tools);
   await Promise.all(
-    channelsOf(mailing).map((channel) => open(mailing, { ...notice, channel }, tools)),
+    channelsOf(mailing).map((channel) => open(mailing, { channel, ...notice }, tools)),
   );
 }
 

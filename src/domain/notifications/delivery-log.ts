@@ -39,10 +39,10 @@ type Report = Heading & Pick<Line, 'attempts' | 'cause' | 'copy'>;
 const becomes =
   (status: Line['status']) =>
   (_: Line | null, { occasion, refund, ...report }: Report, event: Recorded): Line | null => ({
-    ...report,
     id: event.aggregateId,
     status,
     updatedAt: event.occurredAt,
+    ...report,
   });
 
 const subjectOf = ({ bookingId, registrationId }: Partial<Line>): string =>

@@ -86,7 +86,7 @@ function eventsOf(
   about: Heading,
   next: z.output<typeof step>,
 ): NewEvent<typeof notification.events>[] {
-  const data = { ...about, attempts };
+  const data = { attempts, ...about };
   const queued = isQueued ? [] : [{ type: 'NotificationQueued', data } as const];
   switch (next.status) {
     case 'sending':
@@ -108,7 +108,7 @@ function eventsOf(
       return [
         {
           type: 'NotificationSent',
-          data: { ...data, attempts: attempts + 1, copy: next.mail.ref },
+          data: { copy: next.mail.ref, ...data, attempts: attempts + 1 },
         },
       ];
     case 'failed':

@@ -61,7 +61,7 @@ export async function planFor(mailing: Mailing, channel: Channel, tools: Tools):
 
   const { name, email, phone = '' } = recipient;
   const writer = (): ReturnType<typeof writerOf> =>
-    writerOf(notice.template, { ...draft.values, name }, tools);
+    writerOf(notice.template, { name, ...draft.values }, tools);
   // With the time, since another deployment can have a booking of the same id.
   const key = digest(notificationIdOf({ ...notice, channel }), notice.occurredAt);
 

@@ -11,7 +11,7 @@ const due = z.strictObject({ userId: z.string(), total: money });
 
 const processed = (sum: Sum, gatewayTxnId: string | null): Event => ({
   type: 'PaymentProcessed',
-  data: { ...sum, status: 'succeeded', gatewayTxnId },
+  data: { status: 'succeeded', gatewayTxnId, ...sum },
 });
 
 const failed = (sum: Sum, reason: z.output<typeof failureReason>): Event => ({
@@ -43,8 +43,8 @@ export const takePayment = payment.command('take', {
     const sum = { paymentId: id, bookingId: id, ...total };
     if (total.amount === 0) return [processed(sum, null)];
     return tender.method === 'wallet'
-      ? [{ type: 'WalletPaymentRequested', data: { ...sum, accountId: tender.accountId } }]
-      : [{ type: 'CardPaymentRequested', data: { ...sum, token: tender.token } }];
+      ? [{ type: 'WalletPaymentRequested', data: { accountId: tender.accountId, ...sum } }]
+      : [{ type: 'CardPaymentRequested', data: { token: tender.token, ...sum } }];
   },
 });
 
@@ -78,6 +78,7 @@ export const recordSuccess = payment.command('recordSuccess', {
     gatewayTxnId: z.string().nullable(),
     duplicates: z.array(z.string()).readonly().optional(),
   }),
+  ignoresRepeats: true,
   decide(state, { gatewayTxnId, duplicates = [] }) {
     if (state.status === 'succeeded') {
       return gatewayTxnId === null ? [] : refundsOfDuplicates(state, [gatewayTxnId, ...duplicates]);

@@ -102,11 +102,11 @@ const initial: Booking = {
 
 export const evolve: Evolve<typeof events, Booking> = {
   BookingRequested: (_, { bookingId, items, ...requested }, { occurredAt, metadata }) => ({
-    ...requested,
     status: 'requested',
     requestedAt: occurredAt,
     correlationId: metadata.correlationId,
     items: items.map(({ dayPrices, ...item }) => item),
+    ...requested,
   }),
   InventoryReserved: (state) => ({ ...state, status: 'inventoryReserved' }),
   PaymentStarted: (state) => ({ ...state, status: 'paymentProcessing' }),

@@ -63,6 +63,7 @@ export const applyAvailability = inventory.command('applyAvailability', {
 export const allocate = inventory.command('allocate', {
   input: z.strictObject({ bookingId: id, nights }),
   creates: 'ifMissing',
+  ignoresRepeats: true,
   recall: ({ bookingId }) => bookingId,
   decide(month, { bookingId, nights }, { id, last }) {
     if (last) return [];

@@ -21,7 +21,7 @@ export function priceItem(
     percent,
   }));
   const amount = sum(dayPrices) * wanted.quantity;
-  return { ...wanted, supplierId, kind, title, location, amount, fees, dayPrices };
+  return { supplierId, kind, title, location, amount, fees, dayPrices, ...wanted };
 }
 
 /** Each item pays its highest rule that has begun. At the very instant, a rule has not. */

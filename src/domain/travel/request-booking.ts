@@ -82,6 +82,6 @@ export const requestBooking = booking.command('request', {
 
     const payment = chosen.method === 'card' ? { ...chosen, token: chosen.token.ref } : chosen;
     const data = { bookingId, userId, items, totalAmount, currency, payment };
-    return [{ type: 'BookingRequested', data: { ...data, traveller: input.traveller.ref } }];
+    return [{ type: 'BookingRequested', data: { traveller: input.traveller.ref, ...data } }];
   },
 });

@@ -9,6 +9,7 @@ const nothing = z.strictObject({});
 
 export const startPayment = booking.command('startPayment', {
   input: nothing,
+  ignoresRepeats: true,
   decide: ({ status }) =>
     status === 'requested'
       ? [
@@ -20,6 +21,7 @@ export const startPayment = booking.command('startPayment', {
 
 export const confirmBooking = booking.command('confirm', {
   input: nothing,
+  ignoresRepeats: true,
   decide({ status, userId, items, totalAmount, currency }, _, { id }) {
     if (status !== 'paymentProcessing') return [];
     const travelDetails = items.map(({ amount, fees, ...detail }) => detail);

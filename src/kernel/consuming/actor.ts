@@ -45,7 +45,6 @@ export function actorFor(
   }
 
   return {
-    ...reader,
     attempt,
     send: async (command, id, input, step) =>
       unrefused(command, await attempt(command, id, input, step)),
@@ -71,6 +70,7 @@ export function actorFor(
       );
     },
     now: Date.now,
+    ...reader,
   };
 }
 

@@ -61,14 +61,11 @@ export class Consumers {
   }
 
   consume(consumer: Consumer, event: Recorded, circumstances: Circumstances): Promise<void> {
-    const { isHead = false, traceparent = event.metadata.traceparent } = circumstances;
-    return consumer.kind === 'projection'
-      ? this.#with.projector.deliver(consumer, event, isHead)
-      : this.#process(
-          consumer,
-          { ...event, metadata: { ...event.metadata, traceparent } },
-          circumstances,
-        );
+    const { isHead = false, traceparent } = circumstances;
+    if (consumer.kind === 'projection')
+      return this.#with.projector.deliver(consumer, event, isHead);
+    const inSpan = traceparent ? { ...event, metadata: { ...event.metadata, traceparent } } : event;
+    return this.#process(consumer, inSpan, circumstances);
   }
 
   async #process(
@@ -85,9 +82,6 @@ export class Consumers {
       return this.#with.bus.send(eventTopic, [message]);
     };
     await processor.handle(event, {
-      ...actorFor(this.#with, audience, traceAfter(event)),
-      ...servicesFor(uses, [...provisions, ...this.#with.provisions]),
-      ...views,
       cursor,
       answer,
       againAt: (deliverAt, next = cursor) => again({ deliverAt, cursor: next }),
@@ -98,6 +92,9 @@ export class Consumers {
         await Promise.all(items.map(handle));
         if (next !== null) await again({ cursor: keyIn(next) });
       },
+      ...actorFor(this.#with, audience, traceAfter(event)),
+      ...servicesFor(uses, [...provisions, ...this.#with.provisions]),
+      ...views,
     });
   }
 

@@ -64,11 +64,11 @@ export function recordsOf(
     const lookUp =
       foundBy === undefined ? undefined : lookUpFor(hashKey, origin.stream, foundBy, key);
     byKey.set(key, {
-      ...origin,
       value: Personal.valueOf(field),
       writtenAt: Date.now(),
       claim,
       lookUp,
+      ...origin,
     });
   }
   return { partition: locate(fields[0]?.ref ?? '').partition, byKey };

@@ -21,7 +21,11 @@ export interface Stream<State = unknown> {
   readonly acl: Acl | null;
   /** It takes no more commands. */
   readonly isClosed?: true;
+  /** Of all its events, while they are few. */
+  readonly types?: readonly string[];
 }
+
+const mostTypesKept = 10;
 
 interface AggregateSpec<Events extends EventSchemas, State> extends Evolution<NoInfer<Events>> {
   readonly events: Events;
@@ -108,5 +112,8 @@ export function fold<State>(
   if (!last) return stream;
   const state = events.reduce((before, event) => of.evolve(before, event), stream.state);
   const { acl, closed: isClosed } = last.metadata;
-  return { id: stream.id, version: last.version, state, acl, isClosed };
+  const earlier = stream.version === 0 ? [] : stream.types;
+  const isShort = last.version <= mostTypesKept && !isClosed;
+  const types = isShort ? earlier?.concat(events.map(({ type }) => type)) : undefined;
+  return { id: stream.id, version: last.version, state, acl, isClosed, types };
 }

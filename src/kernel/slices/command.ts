@@ -62,6 +62,12 @@ interface OverHttp<State, Input, Field> extends Route {
   readonly shedsBehind?: readonly string[];
 }
 
+interface WithoutRoute {
+  readonly route?: never;
+  /** `decide` itself gives a repeat no events and refuses nothing, so no receipt is stored. */
+  readonly ignoresRepeats?: true;
+}
+
 export type CommandSpec<
   Events extends EventSchemas,
   State,
@@ -73,7 +79,7 @@ export type CommandSpec<
   readonly unique?: Unique<State, keyof z.output<Input>>;
   /** Fields of the state to answer with, beside `id` and `version`. */ readonly answer?: z.ZodObject;
 } & Rules<Events, State, z.output<Input>, Code, Facts> &
-  (OverHttp<State, z.output<Input>, keyof z.output<Input>> | { readonly route?: never });
+  (OverHttp<State, z.output<Input>, keyof z.output<Input>> | WithoutRoute);
 
 export interface Command<Input = unknown, State = unknown>
   extends
@@ -88,6 +94,7 @@ export interface Command<Input = unknown, State = unknown>
   readonly answer?: z.ZodObject;
   /** Its commit is the stream's last. */
   readonly closes?: true;
+  readonly ignoresRepeats?: true;
 }
 
 /** What a command's sender is told. A repeat is told the same. */

@@ -23,6 +23,8 @@ export const metadata = z.object({
   staffAction: z.object({ command: z.string(), reason: z.string().optional() }).optional(),
   /** On the commit that closes the stream for good. */
   closed: z.literal(true).optional(),
+  /** Of the events before this commit, while they are few. A view can then tell that it missed none. */
+  earlierTypes: z.array(z.string()).readonly().optional(),
 });
 export type Metadata = z.output<typeof metadata>;
 

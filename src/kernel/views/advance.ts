@@ -44,7 +44,7 @@ export function advanceBy(
     from: etag,
     checkpoint: { version, shownVersion, viewVersion, state, rowKeys: Object.keys(rows), totals },
     rows: writes,
-    differences: Object.keys({ ...before.totals, ...totals })
+    differences: [...new Set([...Object.keys(before.totals), ...Object.keys(totals)])]
       .map((key): [string, Counts] => [key, addCounts(totals[key], before.totals[key], -1)])
       .filter(([, difference]) => Object.keys(difference).length > 0),
   };

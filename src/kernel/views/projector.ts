@@ -46,24 +46,35 @@ export class Projector {
     if (partitions.length === 0) return;
     const { aggregateId: id, version } = event;
     const inHand = isHead ? [[event]] : [];
+    const needed = lastSentBefore(view, event);
     for (const generation of await this.#lease.toWrite(view)) {
       await Promise.all(
         partitions.map((partition) =>
-          this.catchUp({ view, generation, partition, id }, version, inHand),
+          this.catchUp({ view, generation, partition, id }, version, inHand, needed),
         ),
       );
     }
   }
 
-  /** Applies the commits in hand if they are the next; otherwise fills the gap from the store. */
-  async catchUp(place: Place, version: number, inHand: readonly Commit[]): Promise<void> {
+  /**
+   * Applies the commits in hand if they are the next; otherwise fills the gap from the store.
+   * `needed` is the last version before them that the view must not miss.
+   */
+  async catchUp(
+    place: Place,
+    version: number,
+    inHand: readonly Commit[],
+    needed?: number,
+  ): Promise<void> {
+    const before = (inHand[0]?.[0]?.version ?? Infinity) - 1;
+    needed ??= before;
     const { view, generation, partition, id } = place;
     const name = viewPartition(view.name, generation, partition);
     const key = prefixes.checkpoint + id;
     const start = { version: 0, shownVersion: 0, state: view.initial, rowKeys: [], totals: {} };
 
     for (let conflicts = 0; ;) {
-      const isLikelyNew = inHand[0]?.[0]?.version === 1 && conflicts === 0;
+      const isLikelyNew = inHand.length > 0 && needed === 0 && conflicts === 0;
       let stored: Versioned<Checkpoint> =
         this.#writer.cached<Checkpoint>(name, key) ??
         (isLikelyNew ? { value: start } : await this.#writer.read<Checkpoint>(name, key, start));
@@ -71,7 +82,7 @@ export class Projector {
       if (applied >= version) return;
       if (viewVersion !== view.version) stored = await this.#refolded(place, stored);
 
-      let commits = unbroken(inHand, applied);
+      let commits = unbroken(inHand, applied < needed ? applied : Math.max(applied, before));
       if (commits.length === 0) {
         commits = await commitsToFold(this.#store, view.source, id, applied, entriesPerAdvance);
       }
@@ -101,4 +112,11 @@ export class Projector {
     }
     return { ...stored, value: { ...stored.value, state } };
   }
+}
+
+/** The version of the last earlier event that the view is sent, or that it may be for all we know. */
+function lastSentBefore({ types, source }: Projection, { version, metadata }: Recorded): number {
+  const { earlierTypes } = metadata;
+  if (earlierTypes?.length !== version - 1) return version - 1;
+  return earlierTypes.findLastIndex((type) => types.has(type) || !source.schemaOf(type)) + 1;
 }

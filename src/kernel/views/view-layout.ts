@@ -27,7 +27,11 @@ export function viewChange(view: string, partition: string): string {
 
 /** `counts + sign × more`, leaving out what comes to zero. */
 export function addCounts(counts: Counts = {}, more: Counts = {}, sign = 1): Counts {
-  const sum = { ...counts };
-  for (const [name, count] of Object.entries(more)) sum[name] = (sum[name] ?? 0) + sign * count;
-  return Object.fromEntries(Object.entries(sum).filter(([, count]) => count !== 0));
+  const sum: Record<string, number> = {};
+  for (const name in counts) {
+    const count = (counts[name] ?? 0) + sign * (more[name] ?? 0);
+    if (count !== 0) sum[name] = count;
+  }
+  for (const name in more) if (more[name] && !(name in counts)) sum[name] = sign * more[name];
+  return sum;
 }

@@ -67,14 +67,15 @@ export function planBatch(
       const receipt = { fingerprint: key?.fingerprint, verdict };
       const filings = filedBy(command.aggregate, events);
       const own: Write[] = [{ op: 'create', ...commit }, ...filings.map(filedWrite)];
-      if (key) own.push(receiptWrite(key.commandId, receipt));
+      const keptUnder = command.ignoresRepeats && !verdict.refusal ? undefined : key?.commandId;
+      if (keptUnder) own.push(receiptWrite(keptUnder, receipt));
       if (!budget.take(own, command.unique ? marksPerClaim : 0)) return false;
       writes.push(...own);
-      if (key) receipts.set(key.commandId, receipt);
+      if (keptUnder) receipts.set(keptUnder, receipt);
       for (const [name, event] of filings) filed.set(name, event);
       after = next;
     }
-    steps.push({ queued, outcome: { ...verdict, replayed: false, state: next.state }, events });
+    steps.push({ queued, outcome: { replayed: false, state: next.state, ...verdict }, events });
     return true;
   }
 

@@ -2,7 +2,7 @@ import type { Claims } from '../personal/claims.ts';
 import { referToPersonalFields } from '../personal/records.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { Store } from '../ports/store.ts';
-import { emptyStream, type Stream } from '../slices/aggregate.ts';
+import { emptyStream } from '../slices/aggregate.ts';
 import type { NewEvent } from '../slices/events.ts';
 import { streamName } from '../slices/ids.ts';
 import type { Reader } from '../slices/tools.ts';
@@ -68,7 +68,7 @@ export class Commands {
     const own = { requestUnits: 0 };
     const facts =
       command.gather && !request.isShed
-        ? await metered(own, () => command.gather?.(input, { ...this.#with.reader, id, caller }))
+        ? await metered(own, () => command.gather?.(input, { id, caller, ...this.#with.reader }))
         : undefined;
     const personal = request.isShed ? [] : referToPersonalFields(request, facts);
     const job: Job = { request, facts, personal, batchMeter: undefined };
@@ -88,8 +88,6 @@ export class Commands {
     const guess = streams.cached(of, id) ?? (command.creates === 'always' && emptyStream(of, id));
     let stream = guess || (await streams.load(of, id));
     let isCurrent = !guess;
-    const readAgain = (): Promise<Stream> =>
-      stream.version > 0 ? streams.catchUp(of, stream) : streams.load(of, id);
 
     for (let conflicts = 1; ; conflicts++) {
       const recalled = requests.flatMap(({ command, input }) => command.recall?.(input) ?? []);
@@ -106,7 +104,7 @@ export class Commands {
         }
         await giveWay(conflicts);
         await findReceipts(store, name, requests, receipts);
-        stream = await readAgain();
+        stream = await streams.readAgain(of, stream);
       } else {
         // No write vouches for these answers, so the state they rest on has to be checked.
         const confirmed = isCurrent ? stream : await streams.confirm(of, stream);

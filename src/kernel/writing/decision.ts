@@ -103,7 +103,16 @@ function record(
   const { correlationId, causationId, traceparent } = trace;
   const { actor, isStaff, sub } = caller;
   const staffAction = isStaff && sub !== null ? { command: command.name, reason } : undefined;
-  const metadata = { correlationId, causationId, traceparent, actor, acl, staffAction, closed };
+  const metadata = {
+    correlationId,
+    causationId,
+    traceparent,
+    actor,
+    acl,
+    staffAction,
+    closed,
+    earlierTypes: stream.types,
+  };
   const occurredAt = new Date(now).toISOString();
   const events = decided.map(({ type, data: unchecked }, index) => {
     // Stored events are for good, so a slice's slip must stop here.

@@ -37,6 +37,6 @@ export async function findReceipts(
 export function answerRepeat({ key }: CommandRequest, receipt: Receipt, now: Stream): Outcome {
   const { version, state } = now;
   return key?.fingerprint === receipt.fingerprint
-    ? { ...receipt.verdict, replayed: true, state }
+    ? { replayed: true, state, ...receipt.verdict }
     : { version, refusal: kernelRefusal('idempotency_key_reused'), replayed: false, state };
 }

@@ -47,7 +47,12 @@ export class Streams {
   async confirm<State>(of: Of<State>, stream: Stream<State>): Promise<Stream<State>> {
     const name = streamName(of.category, stream.id);
     const isBehind = await hasCommitAfter(this.#store, name, stream.version);
-    return isBehind ? this.catchUp(of, stream) : stream;
+    return isBehind ? this.readAgain(of, stream) : stream;
+  }
+
+  /** For a stream that is known to have moved on. */
+  readAgain<State>(of: Of<State>, stream: Stream<State>): Promise<Stream<State>> {
+    return stream.version > 0 ? this.#catchUp(of, stream) : this.load(of, stream.id);
   }
 
   /** One request for a short stream and two for a long one: its last commits, then its snapshot. */
@@ -62,12 +67,12 @@ export class Streams {
       const unseen = tail.filter(({ version }) => version > base.version);
       return this.#keep(of, fold(of, base, unseen));
     }
-    const stream = await this.catchUp(of, base);
+    const stream = await this.#catchUp(of, base);
     this.#snapshots.save(of, stream);
     return stream;
   }
 
-  async catchUp<State>(of: Of<State>, known: Stream<State>): Promise<Stream<State>> {
+  async #catchUp<State>(of: Of<State>, known: Stream<State>): Promise<Stream<State>> {
     let stream = known;
     for (let isMore = true; isMore;) {
       const commits = await commitsToFold(
@@ -116,11 +121,12 @@ export class Streams {
     });
   }
 
+  /** Also one that does not exist: to confirm that is a point read, and to load it a query. */
   #keep<State>(of: Of<State>, stream: Stream<State>): Stream<State> {
     const name = streamName(of.category, stream.id);
-    if (stream.version > (this.#cache.peek(name)?.version ?? 0)) {
+    if (stream.version > (this.#cache.peek(name)?.version ?? -1)) {
       this.#cache.set(name, stream);
-      this.#changes.emit(name, true);
+      if (stream.version > 0) this.#changes.emit(name, true);
     }
     return stream;
   }
