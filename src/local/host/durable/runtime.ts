@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { bulkhead, type BulkheadPolicy } from 'cockatiel';
 import { Alarm } from '../../../adapters/sqlite/alarm.ts';
 import type { TaskHub } from '../../../adapters/sqlite/task-hub.ts';
@@ -27,6 +28,16 @@ const timersFiredAtOnce = 256;
 /** A finished instance is only a record, and a booking's own stream is the better one. */
 const purgeEveryMs = 60_000;
 
+/** Of the event loop, so no time at all while the host is idle. */
+const turnsToHoldResult = 8;
+
+/** What an activity gave, before its instance has heard. */
+interface Result {
+  readonly executionId: Execution['id'];
+  readonly taskId: number;
+  readonly event: HistoryEvent;
+}
+
 /** What became of a request to a running instance. */
 export type Outcome = 'accepted' | 'finished' | 'unknown';
 
@@ -35,12 +46,13 @@ export type Outcome = 'accepted' | 'finished' | 'unknown';
  * result, and only then is anything started or acknowledged. So a crash has nothing to lose.
  */
 export class OrchestrationRuntime {
-  readonly #functions: readonly RegisteredFunction[];
+  readonly #functions: ReadonlyMap<string, RegisteredFunction>;
   readonly #invoker: Invoker;
   readonly #hub: TaskHub;
   readonly #activitySlots: BulkheadPolicy;
   readonly #inFlight = new Set<Promise<unknown>>();
   readonly #raised = new Map<string, { events: HistoryEvent[]; outcome: Promise<Outcome> }>();
+  readonly #held = new Map<string, Result>();
   readonly #alarm = new Alarm(() => {
     this.#inBackground(this.#hub.persevere(() => this.#fireTimers()));
   });
@@ -51,7 +63,7 @@ export class OrchestrationRuntime {
     hub: TaskHub,
     { maxConcurrentActivityFunctions }: HostSettings['durableTask'],
   ) {
-    this.#functions = functions;
+    this.#functions = new Map(functions.map((fn) => [fn.name, fn]));
     this.#invoker = invoker;
     this.#hub = hub;
     this.#activitySlots = bulkhead(maxConcurrentActivityFunctions, Infinity);
@@ -92,7 +104,9 @@ export class OrchestrationRuntime {
       };
       const outcome = this.#ifRunning(id, (instance) => {
         close();
-        return this.#advance(id, instance, ...events);
+        const result = this.#held.get(id);
+        const first = result && awaits(instance, result) ? [result.event] : [];
+        return this.#advance(id, instance, ...first, ...events);
       }).finally(close);
       this.#raised.set(id, (queued = { events, outcome }));
     }
@@ -125,6 +139,12 @@ export class OrchestrationRuntime {
     if (!execution) return;
     const firstNewTaskId = execution.nextTaskId;
     for (const event of events) record(execution, event, Date.now());
+    await this.#replay(id, instance, execution);
+    await this.#save(id, instance);
+    this.#startActivities(id, instance, firstNewTaskId);
+  }
+
+  async #replay(id: string, instance: Instance, execution: Execution): Promise<void> {
     try {
       const orchestrator = this.#find('orchestrationTrigger', instance.name);
       const input = orchestratorInput(id, JSON.parse(instance.input), execution.episodes);
@@ -135,8 +155,6 @@ export class OrchestrationRuntime {
       this.#invoker.reportFailure(instance.name, new Error(`Instance ${id}: ${failure}`));
       finish(instance, 'Failed', failure);
     }
-    await this.#save(id, instance);
-    this.#startActivities(id, instance, firstNewTaskId);
   }
 
   async #save(id: string, instance: Instance): Promise<void> {
@@ -161,16 +179,18 @@ export class OrchestrationRuntime {
     }
   }
 
+  /** An activity often sets off an event. Its result is held briefly, to share that event's replay. */
   async #runActivity(id: string, executionId: Execution['id'], activity: Activity): Promise<void> {
-    const result = await this.#activitySlots.execute(() => this.#resultOf(activity));
-    if (!result) return;
+    const event = await this.#activitySlots.execute(() => this.#resultOf(activity));
+    if (!event) return;
+    const result = { executionId, taskId: activity.id, event };
+    this.#held.set(id, result);
+    for (let turn = 0; turn < turnsToHoldResult; turn++) await nextTurn();
+    if (this.#held.get(id) === result) this.#held.delete(id);
     await this.#hub.persevere(() =>
-      this.#withInstance(id, (instance) => {
-        const awaited =
-          instance?.execution?.id === executionId &&
-          instance.execution.activities.some((open) => open.id === activity.id);
-        return awaited ? this.#advance(id, instance, result) : undefined;
-      }),
+      this.#withInstance(id, (instance) =>
+        instance && awaits(instance, result) ? this.#advance(id, instance, event) : undefined,
+      ),
     );
   }
 
@@ -225,8 +245,8 @@ export class OrchestrationRuntime {
   }
 
   #find(type: 'orchestrationTrigger' | 'activityTrigger', name: string): RegisteredFunction {
-    const fn = this.#functions.find((each) => each.name === name && each.trigger.type === type);
-    if (!fn) throw new Error(`No function named ${name} has an ${type}`);
+    const fn = this.#functions.get(name);
+    if (fn?.trigger.type !== type) throw new Error(`No function named ${name} has an ${type}`);
     return fn;
   }
 
@@ -238,4 +258,8 @@ export class OrchestrationRuntime {
   #stopping(): boolean {
     return this.#invoker.signal.aborted;
   }
+}
+
+function awaits({ execution }: Instance, { executionId, taskId }: Result): boolean {
+  return execution?.id === executionId && execution.activities.some(({ id }) => id === taskId);
 }
