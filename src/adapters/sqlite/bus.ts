@@ -91,11 +91,15 @@ export class SqliteBus implements Bus, MessageSource {
     this.#schedule.close();
   }
 
+  /** Of those that have arrived so far. Later ones get their own time to complete. */
   async #saveUnfinished(): Promise<void> {
-    for (let turn = 0; !this.#pending.every(({ isSaved }) => isSaved); turn++) {
+    const arrived = this.#pending
+      .filter((pending) => !pending.isSafe)
+      .map((pending) => ({ pending, last: pending.last }));
+    for (let turn = 0; !arrived.every(({ pending, last }) => pending.isSafeUpTo(last)); turn++) {
       if (turn === turnsToComplete) {
         return this.#database.write(() => {
-          for (const pending of this.#pending) pending.save();
+          for (const { pending, last } of arrived) pending.save(last);
         });
       }
       await nextTurn();

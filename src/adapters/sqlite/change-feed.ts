@@ -1,7 +1,7 @@
 import type { Statement } from 'better-sqlite3';
 import type { FeedItem, FeedPage, Lag } from '../../kernel/ports/store.ts';
-import type { Bell } from './bell.ts';
 import type { Database } from './database.ts';
+import type { ItemTable } from './item-table.ts';
 import type { FeedRequest } from './sources.ts';
 
 type Lease = FeedRequest['lease'];
@@ -14,14 +14,14 @@ const maxPageCharacters = 4 * 1024 * 1024;
 export class ChangeFeed {
   readonly #database: Database;
   readonly #container: string;
-  readonly #written: Bell;
+  readonly #table: ItemTable;
   readonly #selectPage: Statement<[after: number, limit: number], Row>;
   readonly #selectOldest: Statement<[after: number], { position: number; writtenAt: number }>;
   readonly #selectEnd: Statement<[], number | null>;
   readonly #selectLease: Statement<[name: string], number>;
   readonly #putLease: Statement<[name: string, position: number]>;
 
-  constructor(database: Database, container: 'events' | 'personal', written: Bell) {
+  constructor(database: Database, container: 'events' | 'personal', table: ItemTable) {
     const { sqlite } = database;
     const after = `FROM ${container} WHERE position > ? AND typeof(partition) = 'text' ORDER BY position`;
     sqlite.exec(
@@ -29,7 +29,7 @@ export class ChangeFeed {
     );
     this.#database = database;
     this.#container = container;
-    this.#written = written;
+    this.#table = table;
     this.#selectPage = sqlite
       .prepare<[number, number], Row>(`SELECT position, key, partition, body ${after} LIMIT +?`)
       .raw();
@@ -47,10 +47,11 @@ export class ChangeFeed {
     return this.#database.confirmed(this.#database.read(() => this.#pageAfter(after, limit)));
   }
 
-  #pageAfter(after: number, limit: number): FeedPage {
+  #pageAfter(after: number, limit: number, upTo = Infinity): FeedPage {
     const items: FeedItem[] = [];
     let [last, characters] = [after, 0];
     for (const [position, id, partition, body] of this.#selectPage.iterate(after, limit)) {
+      if (position > upTo) break;
       items.push({ id, partition, body });
       last = position;
       characters += body.length;
@@ -82,24 +83,28 @@ export class ChangeFeed {
     handle: (items: readonly FeedItem[]) => Promise<boolean>,
   ): Promise<void> {
     const database = this.#database;
-    signal.addEventListener('abort', this.#written.ring);
+    signal.addEventListener('abort', this.#table.written.ring);
     let cursor = await database.persevere(() => this.#acquire(lease, fromBeginning));
     let checkpointed: Promise<unknown> | undefined;
     const stopped = (): boolean => signal.aborted;
 
     while (!stopped()) {
       // Asked for before the read, so that a write just after it is not missed.
-      const written = this.#written.next();
-      const page = await database.persevere(() => this.page(cursor, maxItems));
-      await checkpointed;
-      if (!page || stopped()) return;
+      const written = this.#table.written.next();
+      // Only what is committed, so that it need not wait for the transaction that is open.
+      const page = await database.persevere(() =>
+        this.#pageAfter(Number(cursor), maxItems, this.#table.committedUpTo),
+      );
+      if (!page || stopped()) break;
       if (page.items.length === 0) {
         await written;
       } else if (await handle(page.items)) {
         cursor = page.cursor;
+        await checkpointed;
         checkpointed = database.persevere(() => this.checkpoint(lease, page.cursor));
       }
     }
+    await checkpointed;
   }
 
   async #acquire(lease: Lease, fromBeginning: boolean): Promise<string> {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Statement } from 'better-sqlite3';
+import type { RunResult, Statement } from 'better-sqlite3';
 import type {
   Container,
   Item,
@@ -43,9 +43,10 @@ export class ItemTable {
   readonly written = new Bell();
   readonly #database: Database;
   readonly #isPersonal: boolean;
-  readonly #uncommittedPartitions = new Set<string>();
+  #uncommittedPartitions = new Set<string>();
   readonly #etagPrefix = randomBytes(6).toString('base64url');
   #etagCount = 0;
+  #committedUpTo = Infinity;
 
   readonly #select: Statement<Place, [body: string, etag: string]>;
   readonly #selectEtag: Statement<Place, string>;
@@ -82,10 +83,16 @@ export class ItemTable {
     );
 
     database.onTransactionEnd(() => {
+      this.#committedUpTo = Infinity;
       if (this.#uncommittedPartitions.size === 0) return;
-      this.#uncommittedPartitions.clear();
+      this.#uncommittedPartitions = new Set();
       this.written.ring();
     });
+  }
+
+  /** The position in the feed after which items are not yet committed. */
+  get committedUpTo(): number {
+    return this.#committedUpTo;
   }
 
   read(partition: string, key: string): StoredItem | undefined | Promise<StoredItem | undefined> {
@@ -120,7 +127,7 @@ export class ItemTable {
   /** For the first write, whose condition can be left to its own statement. */
   #applyIfAllowed(partition: string, write: Write, etag: string): boolean {
     if (write.op === 'create') {
-      return this.#create.run(partition, write.key, etag, Date.now(), write.body).changes > 0;
+      return this.#inserted(this.#create.run(partition, write.key, etag, Date.now(), write.body));
     }
     if (write.op === 'replace' && this.#replaceInPlace) {
       const { key, body, etag: expected } = write;
@@ -144,7 +151,13 @@ export class ItemTable {
   #apply(partition: string, write: Write, etag: string): void {
     if (write.op === 'delete' || this.#isPersonal) this.#delete.run(partition, write.key);
     if (write.op === 'delete' && this.#isPersonal) this.#database.emptyLogAfterCommit();
-    if (write.op !== 'delete') this.#put.run(partition, write.key, etag, Date.now(), write.body);
+    if (write.op === 'delete') return;
+    this.#inserted(this.#put.run(partition, write.key, etag, Date.now(), write.body));
+  }
+
+  #inserted({ changes, lastInsertRowid: position }: RunResult): boolean {
+    if (changes > 0) this.#committedUpTo = Math.min(this.#committedUpTo, Number(position) - 1);
+    return changes > 0;
   }
 
   /** A read waits for the commit only if it may have seen something uncommitted. */

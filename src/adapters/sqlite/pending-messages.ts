@@ -27,13 +27,24 @@ export class PendingMessages {
     });
   }
 
-  get isSaved(): boolean {
+  get isSafe(): boolean {
     return this.#unsaved.size + this.#saving.size === 0;
+  }
+
+  /** Whether every message up to a position is on disk, or completed. */
+  isSafeUpTo(position: number): boolean {
+    const [oldest = Infinity] = (this.#saving.size > 0 ? this.#saving : this.#unsaved).keys();
+    return oldest > position;
   }
 
   add(message: Message, deadLetter?: DeadLetter): void {
     const stored = this.#numbered(message, deadLetter);
     this.#unsaved.set(stored.position, stored);
+  }
+
+  /** The position of the newest message. */
+  get last(): number {
+    return this.#last;
   }
 
   /** True if it had not been saved, and so is gone without a write. */
@@ -43,8 +54,9 @@ export class PendingMessages {
 
   // The next four belong inside `Database.write`.
 
-  save(): void {
+  save(upTo = Infinity): void {
     for (const [position, message] of this.#unsaved) {
+      if (position > upTo) return;
       this.#table.insert(message);
       this.#saving.set(position, message);
       this.#unsaved.delete(position);
@@ -58,12 +70,12 @@ export class PendingMessages {
   }
 
   remove(message: StoredMessage): void {
-    this.save();
+    this.save(message.position);
     this.#table.remove(message);
   }
 
   countFailure(message: StoredMessage): void {
-    this.save();
+    this.save(message.position);
     this.#table.countFailure(message);
   }
 

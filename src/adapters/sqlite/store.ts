@@ -29,8 +29,8 @@ export class SqliteStore implements Store, FeedSource {
       views: new ItemTable(database, 'views'),
     };
     this.feeds = {
-      events: new ChangeFeed(database, 'events', this.#tables.events.written),
-      personal: new ChangeFeed(database, 'personal', this.#tables.personal.written),
+      events: new ChangeFeed(database, 'events', this.#tables.events),
+      personal: new ChangeFeed(database, 'personal', this.#tables.personal),
     };
   }
 
