@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import { sentenceFor, type Refusal } from '../kernel/slices/refusal.ts';
+import { compiled } from '../kernel/support/compiled.ts';
 import { json, type Response } from './exchange.ts';
 
 const mostErrors = 50;
@@ -93,7 +94,7 @@ export function invalid(errors: FieldError[]): Problem {
 }
 
 export function validated<Value>(schema: z.ZodType<Value>, value: unknown): Value {
-  const parsed = schema.safeParse(value);
+  const parsed = compiled(schema).safeParse(value);
   if (parsed.success) return parsed.data;
   throw invalid(
     parsed.error.issues.flatMap((issue) =>

@@ -37,7 +37,10 @@ export function readerOf(parts: Parts): Reader {
       const cached = streams.cached(of, id);
       return cached?.acl ? Promise.resolve(cached) : streams.current(of, id);
     },
-    reveal: async (ref, schema) => schema.optional().parse((await readRecord(store, ref))?.value),
+    async reveal(ref, schema) {
+      const record = await readRecord(store, ref);
+      return record && schema.parse(record.value);
+    },
     lookUp: (of, text, page) => findStreams(store, hashKey, of.category, text, page),
     serviceAt: (port) => serviceAt(port, provisions),
     system: systemOf(parts),

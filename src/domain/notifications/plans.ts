@@ -63,7 +63,7 @@ export async function planFor(mailing: Mailing, channel: Channel, tools: Tools):
   const writer = (): ReturnType<typeof writerOf> =>
     writerOf(notice.template, { name, ...draft.values }, tools);
   // With the time, since another deployment can have a booking of the same id.
-  const key = digest(notificationIdOf({ ...notice, channel }), notice.occurredAt);
+  const key = digest(notificationIdOf({ channel, ...notice }), notice.occurredAt);
 
   switch (channel) {
     case 'email': {

@@ -20,13 +20,11 @@ export function monthlyTotals(series: string, tallies: readonly Tally[]): Record
   const totals: Record<string, Record<string, number>> = {};
   for (const { date, group, figures } of tallies) {
     const counts = (totals[`${series}.${monthOf(date)}.${group}`] ??= {});
-    const add = (name: string, count: number): void => {
-      if (count !== 0) counts[name] = (counts[name] ?? 0) + count;
-    };
     for (const [figure, value] of Object.entries(figures)) {
       const name = `${date.slice(-2)}.${figure}`;
-      add(name, value % largeUnit);
-      add(`${name}.large`, Math.trunc(value / largeUnit));
+      const [rest, large] = [value % largeUnit, Math.trunc(value / largeUnit)];
+      if (rest !== 0) counts[name] = (counts[name] ?? 0) + rest;
+      if (large !== 0) counts[`${name}.large`] = (counts[`${name}.large`] ?? 0) + large;
     }
   }
   return totals;

@@ -8,6 +8,7 @@ import { service, type Caller } from '../slices/access.ts';
 import type { Command, Outcome } from '../slices/command.ts';
 import type { Trace } from '../slices/events.ts';
 import type { Actor, Reader } from '../slices/tools.ts';
+import { compiled } from '../support/compiled.ts';
 import { digest } from '../support/digest.ts';
 import { RefusedError } from '../support/errors.ts';
 import { record } from '../telemetry.ts';
@@ -38,7 +39,7 @@ export function actorFor(
     unchecked: unknown,
     step?: string,
   ): Promise<Outcome<State>> {
-    const input = command.input.parse(unchecked);
+    const input = compiled(command.input).parse(unchecked);
     const key = { commandId: idOf(command, id, step) };
     const request = { command, id, input, caller, trace, key, now: Date.now() };
     return (await commands.execute(request)).outcome as Outcome<State>;

@@ -4,9 +4,11 @@ import type { Aggregate } from '../slices/aggregate.ts';
 import { metadata, type Recorded } from '../slices/events.ts';
 import { streamId, streamName } from '../slices/ids.ts';
 import { cursorAfter } from '../slices/paging.ts';
+import { compiled } from '../support/compiled.ts';
 import { PermanentError } from '../support/errors.ts';
 import { everyone, opening } from './topology.ts';
 
+const isoLength = '2000-01-01T00:00:00.000Z'.length;
 const traceId = z.string().min(1).max(128);
 
 /** The body of a message on the topic. */
@@ -118,7 +120,8 @@ export function eventFrom(body: unknown, source: Aggregate): Recorded | undefine
   if (!schema) throw new PermanentError('unknownType', `"${category}" has no event "${type}".`);
   const data = wellFormed(schema, payload, 'payload');
   // The Functions host may have respelled the date.
-  const occurredAt = new Date(envelope.occurredAt).toISOString();
+  const { occurredAt: spelled } = envelope;
+  const occurredAt = spelled.length === isoLength ? spelled : new Date(spelled).toISOString();
   const metadata = { correlationId, ...envelope.metadata };
   return { id, type, schemaVersion, data, category, aggregateId, version, occurredAt, metadata };
 }
@@ -128,7 +131,7 @@ export function commandFrom(body: unknown): CommandEnvelope {
 }
 
 export function wellFormed<Value>(schema: z.ZodType<Value>, value: unknown, part: string): Value {
-  const parsed = schema.safeParse(value);
+  const parsed = compiled(schema).safeParse(value);
   if (parsed.success) return parsed.data;
   throw new PermanentError('malformed', `The ${part} is invalid: ${z.prettifyError(parsed.error)}`);
 }

@@ -35,10 +35,12 @@ export function personal<Schema extends z.ZodType>(
 
 export const personalRef = z.string().describe('A reference to personal data that is stored apart');
 
-export function personalFieldsOf(input: unknown): Personal[] {
-  if (input instanceof Personal) return [input];
-  if (typeof input !== 'object' || input === null) return [];
-  return Object.values(input).flatMap(personalFieldsOf);
+export function personalFieldsOf(input: unknown, found: Personal[] = []): Personal[] {
+  if (input instanceof Personal) found.push(input);
+  else if (typeof input === 'object' && input !== null) {
+    for (const value of Object.values(input)) personalFieldsOf(value, found);
+  }
+  return found;
 }
 
 /** What is hashed of a value, so that its case and outer spaces do not matter. */

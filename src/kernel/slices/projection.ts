@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
 import { digest } from '../support/digest.ts';
 import { readersOf } from './access.ts';
 import type { Aggregate } from './aggregate.ts';
@@ -100,8 +101,14 @@ function peopleIn({ type, data, metadata }: Recorded): string[] {
 
 const readerPrefix = 'person-';
 
+// Each delivery asks several times.
+const readerPartitions = new LRUCache<string, string>({
+  max: 1000,
+  memoMethod: (sub) => readerPrefix + digest(sub),
+});
+
 export function readerPartition(sub: string): string {
-  return readerPrefix + digest(sub);
+  return readerPartitions.memo(sub);
 }
 
 /** A stream's state in a view after some events, and the entries that they add. */

@@ -24,9 +24,12 @@ type Work<Job, Result> = (
 export class Lanes<Job, Result> {
   readonly #lanes = new Map<string, Waiting<Job, Result>[]>();
   readonly #work: Work<Job, Result>;
+  readonly #gathers: boolean;
 
-  constructor(work: Work<Job, Result>) {
+  /** `gathers`: even the first batch waits for the jobs that arrive together with its first. */
+  constructor(work: Work<Job, Result>, { gathers = false } = {}) {
     this.#work = work;
+    this.#gathers = gathers;
   }
 
   join(partition: string, job: Job): Promise<Result> {
@@ -45,6 +48,7 @@ export class Lanes<Job, Result> {
 
   async #drain(partition: string, lane: Waiting<Job, Result>[]): Promise<void> {
     this.#lanes.set(partition, lane);
+    if (this.#gathers) await endOfBurst();
     for (let first = lane.shift(); first; first = lane.shift()) {
       const batch: Parameters<Work<Job, Result>>[1] = [first];
       batch.push(...lane.splice(0, storeLimits.writesPerBatch - 1));
@@ -56,6 +60,18 @@ export class Lanes<Job, Result> {
     }
     this.#lanes.delete(partition);
   }
+}
+
+let burst: Promise<void> | undefined;
+
+/** Once every promise callback that is due has run, and before any timer or I/O. */
+function endOfBurst(): Promise<void> {
+  return (burst ??= new Promise((resolve) => {
+    process.nextTick(() => {
+      burst = undefined;
+      resolve();
+    });
+  }));
 }
 
 /** After losing a race for a partition: jitter lets instances take turns, and the end is bounded. */

@@ -27,7 +27,9 @@ type Queued = Waiting<Advance, boolean>;
 /** Writes the advances of many streams to a partition together, each guarded by its checkpoint. */
 export class ViewWriter {
   readonly #cache = new LRUCache<string, Versioned<unknown>>({ max: cachedItems });
-  readonly #lanes = new Lanes<Advance, boolean>((name, batch) => this.#write(name, batch));
+  readonly #lanes = new Lanes<Advance, boolean>((name, batch) => this.#write(name, batch), {
+    gathers: true,
+  });
   readonly #store: Store;
 
   constructor(store: Store) {

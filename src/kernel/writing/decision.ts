@@ -5,6 +5,7 @@ import type { Command, Verdict } from '../slices/command.ts';
 import type { Metadata, NewEvent, Trace } from '../slices/events.ts';
 import { kernelRefusal, Refusal, sentenceFor } from '../slices/refusal.ts';
 import type { Item } from '../ports/store.ts';
+import { compiled } from '../support/compiled.ts';
 import { encodeCommit, mostCommitBytes, type Commit } from './commits.ts';
 
 export interface CommandRequest {
@@ -61,7 +62,8 @@ export function decide(
   if (commit && Buffer.byteLength(commit.body) > mostCommitBytes) {
     return refused(request, stream, kernelRefusal('too_large'));
   }
-  const verdict = { version: after.version, answer: command.answer?.parse(after.state) };
+  const answer = command.answer && compiled(command.answer).parse(after.state);
+  const verdict = { version: after.version, answer };
   return { verdict, after, events, commit };
 }
 
@@ -115,9 +117,10 @@ function record(
   };
   const occurredAt = new Date(now).toISOString();
   const events = decided.map(({ type, data: unchecked }, index) => {
+    const schema = aggregate.schemaOf(type);
+    if (!schema) throw new Error(`"${category}" declares no event "${type}".`);
     // Stored events are for good, so a slice's slip must stop here.
-    const data = aggregate.schemaOf(type)?.parse(unchecked);
-    if (data === undefined) throw new Error(`"${category}" declares no event "${type}".`);
+    const data = compiled(schema).parse(unchecked);
     const version = stream.version + index + 1;
     const schemaVersion = aggregate.schemaVersionOf(type);
     return {
