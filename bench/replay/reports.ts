@@ -24,7 +24,7 @@ export async function readReports({ staff }: Waybill): Promise<Reports> {
     revenue: await items<'revenue'>('revenue'),
     failures: await items<'failures'>('failures'),
     nights: await items<'nights'>('occupancy?kind=hotel'),
-    offers: await items<'offers'>('occupancy/offers?kind=hotel'),
+    offers: await staff.list('/reports/occupancy/offers'),
   };
 }
 

@@ -1,6 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { prefixes } from '../../src/kernel/views/view-layout.ts';
 import { partsOfStream } from '../../src/kernel/slices/ids.ts';
+import { shardOf } from '../../src/kernel/slices/projection.ts';
 
 /** Stands after each id in a template, where a copy's own suffix goes. */
 const slot = '§';
@@ -77,6 +78,12 @@ export function multiplyStore(file: string, times: number): void {
   const addCopy = sqlite.prepare('INSERT INTO copies VALUES (?, ?)');
   for (let number = 1; number < times; number++) addCopy.run(number, suffixOf(number));
   for (const name of Object.keys(tables)) copyRows(sqlite, name as keyof typeof tables);
+
+  // The report looks for an offer's months in the shard of its id.
+  sqlite.function('shard', (key: string) => shardOf(key.split('.')[1] ?? ''));
+  sqlite.exec(`
+    UPDATE views SET partition = 'occupancy.1:' || shard(key)
+      WHERE partition GLOB 'occupancy.1:*' AND key GLOB '${prefixes.row}*'`);
 
   // To whatever follows a feed, the copies are history that it has already handled.
   const endOf = (feed: string) => `(SELECT max(position) FROM ${feed})`;

@@ -20,7 +20,7 @@ const days = (from: number, count: number) =>
 const [past, coming] = [days(dayOf(Date.now()) - 363, 365), days(season.from, 365)];
 const search = `/offers?location=${location}&${days(season.from, 7)}`;
 
-/** By target. Each but the last has an answer of the same length on both stores. */
+/** By target. Each has an answer of the same length on both stores. */
 const reads: Record<string, Record<string, [caller: keyof Callers, path: string]>> = {
   Search: { 'Search, 7 nights': ['customer', search] },
   Lists: {
@@ -37,11 +37,9 @@ const reads: Record<string, Record<string, [caller: keyof Callers, path: string]
     Attendance: ['staff', `/reports/attendance?${coming}`],
     'Occupancy by night': ['staff', `/reports/occupancy?${coming}`],
     'Occupancy of one offer': ['staff', `/reports/occupancy?${coming}&offerId=${offerId}`],
-  },
-  Status: { Status: ['staff', '/ops/status'] },
-  'The report with a line for each offer': {
     'Occupancy by offer': ['staff', `/reports/occupancy/offers?${coming}`],
   },
+  Status: { Status: ['staff', '/ops/status'] },
 };
 
 const timeReads = (stores: Pair<Store>, { seconds, runs }: Settings): Promise<Target[]> =>

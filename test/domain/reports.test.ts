@@ -15,6 +15,7 @@ import { bookingOutcomes } from '../../src/domain/reporting/outcomes.ts';
 import { paidRefunds } from '../../src/domain/reporting/revenue.ts';
 import { addDays, eachDay, monthOf } from '../../src/domain/shared/dates.ts';
 import { allocate, applyAvailability, release } from '../../src/domain/travel/inventory.ts';
+import { listOffer } from '../../src/domain/travel/offers/offer.ts';
 import { allViews } from '../../src/kernel/index.ts';
 import type { Query } from '../../src/kernel/slices/query.ts';
 import { deliveryOf, startInstances, times } from '../kernel/instances.ts';
@@ -62,9 +63,10 @@ describe('revenue', () => {
 });
 
 describe('occupancy', () => {
-  async function start({ isAdopted = true } = {}) {
+  async function start({ isAdopted = true, version = occupancy.version } = {}) {
     const { one, other } = startInstances({ catalog });
-    if (isAdopted) await one.run(adoptViews, allViews, { versions: { occupancy: 1 } }, asStaff);
+    const versions = { occupancy: version, listings: 1 };
+    if (isAdopted) await one.run(adoptViews, allViews, { versions }, asStaff);
     const tools = { ...one.kernel.reader, ...asStaff, now: at };
     return {
       ...one,
@@ -99,6 +101,7 @@ describe('occupancy', () => {
 
   it('shows exactly the nights of any range, however its events were delivered', async () => {
     const { open, run, project, show } = await start();
+    await run(listOffer, 'room', is.listing, asStaff);
     const nights = eachDay({ from: '2027-12-28', to: '2028-02-03' });
     for (const [index, date] of nights.entries()) {
       const id = `room.${monthOf(date)}`;
@@ -121,7 +124,8 @@ describe('occupancy', () => {
       const taken = items.reduce((total, night) => total + night.taken, 0);
       expect(await show(occupancyReport, range)).toMatchObject({ items });
       expect(await show(occupancyReport, { ...range, offerId: 'room' })).toMatchObject({ items });
-      expect(await show(offerOccupancyReport, range)).toMatchObject({ items: [{ taken }] });
+      const byOffer = await show(offerOccupancyReport, { ...range, offerId: 'room' });
+      expect(byOffer).toMatchObject({ items: [{ taken }] });
     });
     await fc.assert(property, { ...is.seeded, examples: [[[4, 31]]] });
   });
@@ -148,6 +152,11 @@ describe('occupancy', () => {
     expect(await show(occupancyReport)).toMatchObject({ items: [{ capacity: 40 * 2 ** 40 + 40 }] });
   });
 
+  it('is unavailable while its live copy is of an older version', async () => {
+    const { show } = await start({ version: 1 });
+    expect(await show(occupancyReport)).toMatchObject({ code: 'unavailable' });
+  });
+
   it('is unavailable from an upgrade until its view has been filled from history', async () => {
     const { open, run, show, kernel } = await start({ isAdopted: false });
     expect(await show(occupancyReport)).toMatchObject({ items: [] });
@@ -157,7 +166,7 @@ describe('occupancy', () => {
     await run(rebuildProjection, allViews, { name: 'occupancy' }, asStaff);
     expect(await show(occupancyReport)).toMatchObject({ code: 'unavailable' });
 
-    const copy = { view: 'occupancy', generation: 1 };
+    const copy = { view: 'occupancy', generation: 2 };
     await kernel.reader.system.fill({ ...copy, batchSize: 100, cursor: undefined });
     await run(recordProgress, allViews, { ...copy, walked: 1, remaining: 0 }, asStaff);
     expect(await show(occupancyReport)).toMatchObject({ items: [{ capacity: 3 }] });

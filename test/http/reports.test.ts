@@ -128,9 +128,23 @@ describe('the reports of a day of trade', () => {
   it('sums the nights of each offer, and exports its title as text', async () => {
     expect(await csv('occupancy/offers?kind=hotel')).toEqual([
       'offerId,title,location,kind,capacity,taken,rate',
-      'room,Double room,Lisbon,hotel,15,6,0.4',
       "suite,'=1+1,Lisbon,hotel,1,0,0",
+      'room,Double room,Lisbon,hotel,15,6,0.4',
     ]);
+  });
+
+  it('pages the offers, newest first, with those that have no nights in the range', async () => {
+    const path = `/reports/occupancy/offers?from=${day('01-31')}&limit=2`;
+    const first = await system.staff.read<{ next: string }>(path);
+    expect(first).toMatchObject({
+      items: [{ offerId: 'car' }, { offerId: 'suite', capacity: 0, taken: 0, rate: null }],
+    });
+    expect(await system.staff.read(`${path}&cursor=${first.next}`)).toMatchObject({
+      items: [{ offerId: 'room', capacity: 10, taken: 4 }],
+      next: null,
+    });
+    expect(await items('occupancy/offers?offerId=suite')).toMatchObject([{ capacity: 1 }]);
+    expect(await items('occupancy/offers?offerId=none')).toEqual([]);
   });
 
   it('counts attendance by the local date that an event starts on', async () => {
@@ -162,7 +176,8 @@ describe('the reports of a day of trade', () => {
     expect(lines).toHaveLength(shown.length);
   });
 
-  it.each(paths)('leaves the days outside a range out of %s', async (path) => {
+  const byDate = paths.filter((path) => path !== 'occupancy/offers');
+  it.each(byDate)('leaves the days outside a range out of %s', async (path) => {
     expect(await items(`${path}?to=${daysFromNow(-1)}`)).toEqual([]);
     expect(await items(`${path}?from=${day('02-02')}`)).toEqual([]);
   });

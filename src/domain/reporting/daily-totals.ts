@@ -39,23 +39,6 @@ export function isWithin({ from, to }: Days, date: string): boolean {
   return from <= date && date < to;
 }
 
-function totalKeys(series: string, range: Days): Days {
-  const { from, to } = monthKeys(range);
-  return { from: `${series}.${from}`, to: `${series}.${to}` };
-}
-
-/** The months of a range that `monthlyTotals` has put into one shard of a view. */
-export async function monthsTallied(
-  { totals }: Reader,
-  view: Projection,
-  shard: string,
-  series: string,
-  range: Days,
-): Promise<string[]> {
-  const read = await totals(view, [shard], totalKeys(series, range));
-  return [...new Set([...read.keys()].map((key) => key.split('.')[1] ?? ''))];
-}
-
 /** What `monthlyTotals` put into the shards of these views, in order of day and then of group. */
 export async function readTallies(
   { totals }: Reader,
@@ -63,7 +46,8 @@ export async function readTallies(
   series: string,
   range: Days,
 ): Promise<Tally[]> {
-  const keys = totalKeys(series, range);
+  const { from, to } = monthKeys(range);
+  const keys = { from: `${series}.${from}`, to: `${series}.${to}` };
   const read = await Promise.all(views.map((view) => totals(view, shards, keys)));
 
   const tallies = new Map<string, Tally & { figures: Record<string, number> }>();

@@ -2,7 +2,7 @@ import { allPages, type Projection, type Reader } from '../../kernel/index.ts';
 import type { Days } from '../shared/dates.ts';
 
 /**
- * Visits the rows whose keys start with a date or month within these bounds, in no order.
+ * Visits the rows whose keys lie between these bounds, in no order.
  * Each partition is paged on its own, so that no row is read twice.
  */
 export async function eachDatedRow<Row>(

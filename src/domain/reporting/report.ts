@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { isFilled, query, refuse, type Projection, type Reader } from '../../kernel/index.ts';
+import {
+  isFilled,
+  query,
+  refuse,
+  type Page,
+  type Projection,
+  type Reader,
+} from '../../kernel/index.ts';
 import { date, spansAtMost, type Days } from '../shared/dates.ts';
 
 /** A hundred years. Only months that hold something are read, so an empty stretch costs nothing. */
@@ -22,7 +29,8 @@ interface ReportSpec<Input extends z.ZodObject, Item extends z.ZodObject> {
   readonly input: Input;
   /** Its fields are also the columns of the CSV. */
   readonly item: Item;
-  items(input: z.output<Input>, reader: Reader): Promise<z.output<Item>[]>;
+  /** A page, if the input has a `cursor`. */
+  items(input: z.output<Input>, reader: Reader): Promise<z.output<Item>[] | Page<z.output<Item>>>;
 }
 
 /** A query for staff that gives exact and complete figures, or none. */
@@ -42,6 +50,7 @@ export function report<Input extends z.ZodObject & z.ZodType<Days>, Item extends
       countedBy: z.literal(basis.countedBy).describe('The date that an item is counted by'),
       timeZone: z.literal(basis.timeZone).describe('"local" is that of each offer or event'),
       items: z.array<z.ZodType>(item),
+      ...('cursor' in input.shape && { next: z.string().nullable() }),
     }),
     csv: { columns: Object.keys(item.shape) },
     refusals: {
@@ -50,13 +59,14 @@ export function report<Input extends z.ZodObject & z.ZodType<Days>, Item extends
     },
     async show(asked, reader) {
       for (const view of views) if (!(await isFilled(reader, view))) return refuse('unavailable');
-      const items = await spec.items(asked, reader);
-      const inexact = items.find((figures) => Object.values(figures).some(isInexact));
+      const found = await spec.items(asked, reader);
+      const page = Array.isArray(found) ? { items: found } : found;
+      const inexact = page.items.find((figures) => Object.values(figures).some(isInexact));
       if (inexact) {
         const which = String(Object.values(inexact)[0]);
         return refuse('figure_too_large', `A figure for ${which} is too large to be exact.`);
       }
-      return { from: asked.from, to: asked.to, ...basis, items };
+      return { from: asked.from, to: asked.to, ...basis, ...page };
     },
   });
 }

@@ -79,8 +79,8 @@ export const generations = aggregate('generations', {
   },
 });
 
-/** False while a new projection is still filling itself, and would give too small a total. */
-export async function isFilled({ read, system }: Reader, { name }: Projection): Promise<boolean> {
-  const state = (await read(generations, allViews)).state[name];
-  return state ? !state.isPartial : system.isEmpty();
+/** False while a new or changed projection is still filling itself, and would give a wrong total. */
+export async function isFilled({ read, system }: Reader, view: Projection): Promise<boolean> {
+  const state = (await read(generations, allViews)).state[view.name];
+  return state ? !state.isPartial && state.live.version >= view.version : system.isEmpty();
 }

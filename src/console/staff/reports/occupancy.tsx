@@ -5,14 +5,15 @@ import type { ItemOf } from '../../api/types.ts';
 import { useRead } from '../../api/use-read.ts';
 import type { Days } from '../../format/dates.ts';
 import { inWords } from '../../format/words.ts';
-import { DataTable, type Column } from '../../ui/data-table.tsx';
+import type { Column } from '../../ui/data-table.tsx';
 import { DownloadButton } from '../../ui/download-button.tsx';
-import { Loaded } from '../../ui/loaded.tsx';
+import { PagedTable } from '../../ui/paged-table.tsx';
+import { useCursor } from '../../ui/pager.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { TextLink } from '../../ui/text-link.tsx';
 import { Noted } from '../parts/cells.tsx';
 import { Report } from './report.tsx';
-import { chartStyle, distinct, formatRate, mostRows, pointsOf, sumOf } from './series.ts';
+import { chartStyle, distinct, formatRate, pointsOf, sumOf } from './series.ts';
 
 type Night = ItemOf<'/reports/occupancy'>;
 
@@ -94,26 +95,20 @@ function ByOffer({ query }: { query: Days }): ReactNode {
   return (
     <Panel
       title="By offer"
-      description={`The fullest first, up to ${mostRows}. The download has them all.`}
+      description="The newest offer first. The download has them all."
       actions={
         <DownloadButton route={route} input={{ query }} fileName="occupancy-by-offer.csv">
           Download CSV
         </DownloadButton>
       }
     >
-      <Loaded read={useRead(route, { query }, { live: true })}>
-        {({ items }) => (
-          <DataTable
-            label="Occupancy by offer"
-            rows={[...items]
-              .sort((one, other) => (other.rate ?? 0) - (one.rate ?? 0))
-              .slice(0, mostRows)}
-            rowKey={({ offerId }) => offerId}
-            columns={columns}
-            empty={null}
-          />
-        )}
-      </Loaded>
+      <PagedTable
+        label="Occupancy by offer"
+        read={useRead(route, { query: { cursor: useCursor(), ...query } }, { live: true })}
+        rowKey={({ offerId }) => offerId}
+        columns={columns}
+        empty={null}
+      />
     </Panel>
   );
 }
