@@ -99,6 +99,31 @@ describe('an orchestration', () => {
     expect(await end()).toEqual(['Completed', expected]);
   });
 
+  it.each([
+    ['result', 0, 2],
+    ['failure', 1, 4],
+  ])(
+    "gives an activity's %s and the event that it set off one replay",
+    async (_, failures, expected) => {
+      let [replays, attempts] = [0, 0];
+      const saga = await startSaga(
+        function* ({ df: context }) {
+          replays++;
+          const done = yield context.callActivityWithRetry('step', new df.RetryOptions(1, 2));
+          return [done, yield context.waitForExternalEvent('go')];
+        },
+        () => {
+          if (attempts++ === 0) setImmediate(() => void saga.client.raiseEvent('i', 'go', 'heard'));
+          if (attempts <= failures) throw new Error('Not yet');
+          return 'done';
+        },
+      );
+      await saga.begin();
+      expect(await saga.end()).toEqual(['Completed', ['done', 'heard']]);
+      expect(replays).toBe(expected);
+    },
+  );
+
   it('stays running while a timer that it did not cancel is open', async () => {
     const { client, begin, status } = await startSaga(function* (context) {
       yield context.df.Task.any([context.df.waitForExternalEvent('go'), after(context, hourMs)]);

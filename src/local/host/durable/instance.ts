@@ -54,6 +54,17 @@ export interface Instance {
   execution?: Execution;
 }
 
+/** What an activity gave, before its instance has heard. */
+export interface Result {
+  readonly executionId: Execution['id'];
+  readonly taskId: number;
+  readonly event: HistoryEvent;
+}
+
+export function awaits({ execution }: Instance, { executionId, taskId }: Result): boolean {
+  return execution?.id === executionId && execution.activities.some(({ id }) => id === taskId);
+}
+
 export function newInstance(name: string, input: string, now: number): Instance {
   const execution = {
     id: randomUUID(),

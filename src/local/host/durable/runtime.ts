@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { bulkhead, type BulkheadPolicy } from 'cockatiel';
 import { Alarm } from '../../../adapters/sqlite/alarm.ts';
 import type { TaskHub } from '../../../adapters/sqlite/task-hub.ts';
@@ -6,7 +5,9 @@ import { waited } from '../../../kernel/support/waited.ts';
 import type { HostSettings } from '../host-json.ts';
 import type { Invoker } from '../invocation.ts';
 import type { RegisteredFunction } from '../registrations.ts';
+import { Arrivals } from './arrivals.ts';
 import {
+  awaits,
   finish,
   follow,
   newInstance,
@@ -28,16 +29,6 @@ const timersFiredAtOnce = 256;
 /** A finished instance is only a record, and a booking's own stream is the better one. */
 const purgeEveryMs = 60_000;
 
-/** Of the event loop, so no time at all while the host is idle. */
-const turnsToHoldResult = 8;
-
-/** What an activity gave, before its instance has heard. */
-interface Result {
-  readonly executionId: Execution['id'];
-  readonly taskId: number;
-  readonly event: HistoryEvent;
-}
-
 /** What became of a request to a running instance. */
 export type Outcome = 'accepted' | 'finished' | 'unknown';
 
@@ -51,8 +42,7 @@ export class OrchestrationRuntime {
   readonly #hub: TaskHub;
   readonly #activitySlots: BulkheadPolicy;
   readonly #inFlight = new Set<Promise<unknown>>();
-  readonly #raised = new Map<string, { events: HistoryEvent[]; outcome: Promise<Outcome> }>();
-  readonly #held = new Map<string, Result>();
+  readonly #arrivals = new Arrivals<Outcome>();
   readonly #alarm = new Alarm(() => {
     this.#inBackground(this.#hub.persevere(() => this.#fireTimers()));
   });
@@ -94,24 +84,11 @@ export class OrchestrationRuntime {
     });
   }
 
-  /** Events that queue behind a busy instance share one replay, as they do on Azure. */
   raiseEvent(id: string, name: string, input: string | undefined): Promise<Outcome> {
-    let queued = this.#raised.get(id);
-    if (!queued) {
-      const events: HistoryEvent[] = [];
-      const close = (): void => {
-        if (this.#raised.get(id)?.events === events) this.#raised.delete(id);
-      };
-      const outcome = this.#ifRunning(id, (instance) => {
-        close();
-        const result = this.#held.get(id);
-        const first = result && awaits(instance, result) ? [result.event] : [];
-        return this.#advance(id, instance, ...first, ...events);
-      }).finally(close);
-      this.#raised.set(id, (queued = { events, outcome }));
-    }
-    queued.events.push({ EventType: eventType.eventRaised, Name: name, Input: input });
-    return queued.outcome;
+    const event = { EventType: eventType.eventRaised, Name: name, Input: input };
+    return this.#arrivals.raise(id, event, (take) =>
+      this.#ifRunning(id, (instance) => this.#advance(id, instance, ...take(instance))),
+    );
   }
 
   terminate(id: string, reason: string | null): Promise<Outcome> {
@@ -179,14 +156,12 @@ export class OrchestrationRuntime {
     }
   }
 
-  /** An activity often sets off an event. Its result is held briefly, to share that event's replay. */
   async #runActivity(id: string, executionId: Execution['id'], activity: Activity): Promise<void> {
     const event = await this.#activitySlots.execute(() => this.#resultOf(activity));
     if (!event) return;
     const result = { executionId, taskId: activity.id, event };
-    this.#held.set(id, result);
-    for (let turn = 0; turn < turnsToHoldResult; turn++) await nextTurn();
-    if (this.#held.get(id) === result) this.#held.delete(id);
+    await this.#arrivals.hold(id, result);
+    // An event that took it may have failed to save it.
     await this.#hub.persevere(() =>
       this.#withInstance(id, (instance) =>
         instance && awaits(instance, result) ? this.#advance(id, instance, event) : undefined,
@@ -258,8 +233,4 @@ export class OrchestrationRuntime {
   #stopping(): boolean {
     return this.#invoker.signal.aborted;
   }
-}
-
-function awaits({ execution }: Instance, { executionId, taskId }: Result): boolean {
-  return execution?.id === executionId && execution.activities.some(({ id }) => id === taskId);
 }
