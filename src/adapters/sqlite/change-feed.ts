@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Statement } from 'better-sqlite3';
 import type { FeedItem, FeedPage, Lag } from '../../kernel/ports/store.ts';
 import type { Database } from './database.ts';
@@ -44,7 +45,9 @@ export class ChangeFeed {
   async page(cursor: string | undefined, limit: number): Promise<FeedPage> {
     const after = Number(cursor ?? 0);
     if (!Number.isSafeInteger(after)) throw new Error(`${String(cursor)} is not a feed cursor`);
-    return this.#database.confirmed(this.#database.read(() => this.#pageAfter(after, limit)));
+    const page = this.#database.read(() => this.#pageAfter(after, limit));
+    // A walk that finds nothing to write would otherwise keep every request waiting.
+    return nextTurn(await this.#database.confirmed(page));
   }
 
   #pageAfter(after: number, limit: number, upTo = Infinity): FeedPage {

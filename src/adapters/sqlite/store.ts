@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   outboxLeases,
   type Container,
@@ -16,6 +17,8 @@ import { ChangeFeed } from './change-feed.ts';
 import type { Database } from './database.ts';
 import { ItemTable } from './item-table.ts';
 import type { FeedRequest, FeedSource } from './sources.ts';
+
+const longPage = 100;
 
 export class SqliteStore implements Store, FeedSource {
   readonly feeds: Record<'events' | 'personal', ChangeFeed>;
@@ -55,7 +58,10 @@ export class SqliteStore implements Store, FeedSource {
 
   async range(container: Container, partition: string, range: KeyRange): Promise<Item[]> {
     checkName(partition);
-    return this.#tables[container].range(partition, range);
+    const items = await this.#tables[container].range(partition, range);
+    // A reader of page after page would otherwise keep every request waiting.
+    if (items.length >= longPage) await nextTurn();
+    return items;
   }
 
   feed(
