@@ -3,6 +3,7 @@ import createRouter, { type FindResult, type HTTPMethod, type HTTPVersion } from
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Access } from '../kernel/slices/access.ts';
 import type { Trace } from '../kernel/slices/events.ts';
+import { compiled } from '../kernel/support/compiled.ts';
 import { UnavailableError } from '../kernel/support/errors.ts';
 import { record, SpanKind, traced } from '../kernel/telemetry.ts';
 import { commandRoute } from './command-route.ts';
@@ -85,12 +86,9 @@ export function createApi(
       return problem('forbidden', 'Only staff may do this.');
     }
     const { params: parameters, searchParams: searchParameters } = found;
-    if (
-      !Object.entries(parameters).every(
-        ([name, value]) => parameterSchema(name).safeParse(value).success,
-      )
-    ) {
-      throw refusalProblem({ code: 'not_found', detail: undefined });
+    for (const name in parameters) {
+      const { success } = compiled(parameterSchema(name)).safeParse(parameters[name]);
+      if (!success) throw refusalProblem({ code: 'not_found', detail: undefined });
     }
     return endpoint.answer({ request, parameters, searchParameters, caller, expiresAt, trace });
   }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { SqliteBus } from '../../src/adapters/sqlite/bus.ts';
@@ -63,6 +64,36 @@ describe('the file', () => {
     expect(counts.get()).toEqual([1, 1]);
   });
 
+  it('commits though every turn brings another write', async () => {
+    const { store } = open(temporaryFile());
+    let isAnswered = false;
+    void store.write('views', 'p', [create('first')]).then(() => (isAnswered = true));
+    for (let turn = 0; turn < 4; turn++) {
+      void store.write('views', 'p', [create(`key-${turn}`)]);
+      await nextTurn();
+    }
+    expect(isAnswered).toBe(true);
+  });
+
+  it('lets other work run between long pages of a range, and between pages of the feed', async () => {
+    const { store } = open(temporaryFile());
+    await store.write(
+      'events',
+      'p',
+      Array.from({ length: 100 }, (_, index) => create(`k${index}`)),
+    );
+    const range = { from: 'a', to: 'z', limit: 100 };
+    for (const read of [
+      () => store.range('events', 'p', range),
+      () => store.feed('events', undefined, 1),
+    ]) {
+      let hasRun = false;
+      setImmediate(() => (hasRun = true));
+      await read();
+      expect(hasRun).toBe(true);
+    }
+  });
+
   it('holds a sent message by the time that its sender is answered, unless it is completed', async () => {
     const file = temporaryFile();
     const { bus } = open(file);
@@ -115,6 +146,27 @@ describe('a full disk', () => {
     expect(await store.read('events', 'p', 'a')).toBeUndefined();
     expect((await store.lag()).pending).toBe(1);
     expect((await bus.backlog('work')).count).toBe(0);
+  });
+
+  it('never shows a follower of the feed what is then undone', async () => {
+    const { store, overflow } = openFillable();
+    const stop = new AbortController();
+    const seen: string[] = [];
+    const lease = { container: 'leases', prefix: 'test' };
+    const request = { container: 'events', lease, fromBeginning: true, maxItems: 10 };
+    await store.write('events', 'p', [create('a')]);
+    await store.follow({ ...request, signal: stop.signal }, async (items) => {
+      seen.push(...items.map(({ id }) => id));
+      if (seen.length > 1) stop.abort();
+      else {
+        // This is still open when the next page is read.
+        const undone = store.write('events', 'p', [create('undone')]);
+        setImmediate(() => void overflow().catch(() => undefined));
+        undone.catch(() => store.write('events', 'p', [create('b')]));
+      }
+      return true;
+    });
+    expect(seen).toEqual(['a', 'b']);
   });
 
   it('fails the writes of a turn whose commit is what fails', async () => {

@@ -10,12 +10,10 @@ import { RuleIndex } from './rule-index.ts';
 import { Schedule } from './schedule.ts';
 import type { Delivery, MessageSource, ReceiveRequest } from './sources.ts';
 
-/** Long enough for a handler whose one write joins the commit at the end of this turn. */
-const turnsToComplete = 2;
-
 /** The topic or a queue. */
 interface Destination {
   readonly duplicates: DuplicateWindow;
+  readonly inboxes: readonly SqliteInbox[];
   inboxesFor(message: Message): readonly SqliteInbox[];
 }
 
@@ -24,7 +22,6 @@ export class SqliteBus implements Bus, MessageSource {
   readonly #inboxes = new Map<string, SqliteInbox>();
   readonly #destinations = new Map<string, Destination>();
   readonly #receivers = new Map<string, AbortSignal>();
-  readonly #pending: PendingMessages[] = [];
   readonly #schedule: Schedule;
 
   constructor(database: Database, { topic, subscriptions, queues }: Topology) {
@@ -36,12 +33,14 @@ export class SqliteBus implements Bus, MessageSource {
     }
     this.#destinations.set(topic.name, {
       duplicates: new DuplicateWindow(topic.duplicateWindowSeconds),
+      inboxes: [...this.#inboxes.values()],
       inboxesFor: ({ properties }) => rules.passedBy(properties),
     });
     for (const queue of queues) {
       const inboxes = [this.#open(queue, queue.name)];
       this.#destinations.set(queue.name, {
         duplicates: new DuplicateWindow(queue.duplicateWindowSeconds),
+        inboxes,
         inboxesFor: () => inboxes,
       });
     }
@@ -66,7 +65,7 @@ export class SqliteBus implements Bus, MessageSource {
       for (const inbox of destination.inboxesFor(message)) inbox.accept(message);
     }
     await Promise.all([
-      this.#saveUnfinished(),
+      this.#saveUnfinished(destination),
       this.#sendLater(name, destination, messages.filter(isLater)),
     ]);
   }
@@ -92,18 +91,18 @@ export class SqliteBus implements Bus, MessageSource {
   }
 
   /** Of those that have arrived so far. Later ones get their own time to complete. */
-  async #saveUnfinished(): Promise<void> {
-    const arrived = this.#pending
-      .filter((pending) => !pending.isSafe)
+  async #saveUnfinished({ inboxes }: Destination): Promise<void> {
+    const arrived = inboxes
+      .flatMap((inbox) => inbox.unsaved())
       .map((pending) => ({ pending, last: pending.last }));
-    for (let turn = 0; !arrived.every(({ pending, last }) => pending.isSafeUpTo(last)); turn++) {
-      if (turn === turnsToComplete) {
-        return this.#database.write(() => {
-          for (const { pending, last } of arrived) pending.save(last);
-        });
-      }
-      await nextTurn();
-    }
+    // Long enough for a handler to start, to have two writes committed in turn, and to return.
+    const commit = (): unknown => Promise.allSettled([this.#database.confirmed(null)]);
+    const isSafe = (): boolean => arrived.every(({ pending, last }) => pending.isSafeUpTo(last));
+    for (const wait of [nextTurn, commit, nextTurn, commit, nextTurn]) if (!isSafe()) await wait();
+    if (isSafe()) return;
+    await this.#database.write(() => {
+      for (const { pending, last } of arrived) pending.save(last);
+    });
   }
 
   async #sendLater(name: string, { duplicates }: Destination, messages: Message[]): Promise<void> {
@@ -124,14 +123,12 @@ export class SqliteBus implements Bus, MessageSource {
     let deadLetters: () => PendingMessages;
     if (deadLettersTo === undefined) {
       const own = new PendingMessages(this.#database, `${name}/$DeadLetterQueue`, false);
-      this.#pending.push(own);
       deadLetters = () => own;
     } else {
       deadLetters = () => named(this.#inboxes, deadLettersTo).messages;
     }
     const inbox = new SqliteInbox(this.#database, settings, path, deadLetters);
     this.#inboxes.set(name, inbox);
-    this.#pending.push(inbox.messages);
     return inbox;
   }
 }

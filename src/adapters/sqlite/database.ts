@@ -4,6 +4,8 @@ import { connect, type Connection } from './connect.ts';
 import { damageIn, type DamageError } from './damage.ts';
 
 const retryDelayMs = 1000;
+/** A commit costs as much as dozens of writes, so it waits while each turn brings more. */
+const mostTurnsPerCommit = 3;
 
 interface Transaction {
   readonly committed: Promise<void>;
@@ -11,7 +13,7 @@ interface Transaction {
   reject(reason: unknown): void;
 }
 
-/** A SQLite file in which all the writes of one turn of the event loop share one commit. */
+/** A SQLite file in which all the writes of a few turns of the event loop share one commit. */
 export class Database {
   readonly sqlite: Sqlite.Database;
   /** Settles when a statement first meets a corrupt page. Nothing is written after that. */
@@ -23,6 +25,7 @@ export class Database {
   readonly #commit: Sqlite.Statement;
   readonly #listeners: ((committed: boolean) => void)[] = [];
   #transaction: Transaction | undefined;
+  #isGrowing = false;
   // A crash may have come between a delete and the emptying of the log.
   #mustEmptyLog = true;
   #laterCommit: NodeJS.Timeout | undefined;
@@ -35,9 +38,10 @@ export class Database {
     this.#commit = this.sqlite.prepare('COMMIT');
   }
 
-  /** Does `work` now, and answers after the commit. If it throws, the turn's writes all fail. */
+  /** Does `work` now, and answers after the commit. If it throws, the commit's writes all fail. */
   async write<T>(work: () => T): Promise<T> {
     const { committed } = this.#transaction ?? this.#start();
+    this.#isGrowing = true;
     let result: T;
     try {
       result = work();
@@ -99,11 +103,20 @@ export class Database {
     const committed = new Promise<void>((resolve, reject) => (settle = { resolve, reject }));
     // Nobody is waiting yet if the very first write throws.
     committed.catch(() => undefined);
-    setImmediate(() => {
-      this.#finish();
-    });
-    return (this.#transaction = { committed, ...settle });
+    this.#transaction = { committed, ...settle };
+    setImmediate(this.#endTurn, this.#transaction, 1);
+    return this.#transaction;
   }
+
+  readonly #endTurn = (transaction: Transaction, turns: number): void => {
+    if (transaction !== this.#transaction) return;
+    if (!this.#isGrowing || turns === mostTurnsPerCommit) {
+      this.#finish();
+      return;
+    }
+    this.#isGrowing = false;
+    setImmediate(this.#endTurn, transaction, turns + 1);
+  };
 
   #finish(): void {
     if (!this.#transaction) return;

@@ -38,6 +38,11 @@ export class SqliteInbox {
     else this.#deadLetters().add(message, this.#deadLetter('Session ID is null'));
   }
 
+  /** Where something that it accepted may be in memory alone. */
+  unsaved(): PendingMessages[] {
+    return [this.messages, this.#deadLetters()].filter(({ isSafe }) => !isSafe);
+  }
+
   /** Belongs inside `Database.write`. */
   acceptSaved(message: Message): void {
     if (this.#takes(message)) this.messages.addSaved(message);

@@ -6,6 +6,7 @@ import type { Metadata, NewEvent, Trace } from '../slices/events.ts';
 import { kernelRefusal, Refusal, sentenceFor } from '../slices/refusal.ts';
 import type { Item } from '../ports/store.ts';
 import { compiled } from '../support/compiled.ts';
+import { isoTime } from '../support/iso-time.ts';
 import { encodeCommit, mostCommitBytes, type Commit } from './commits.ts';
 
 export interface CommandRequest {
@@ -115,7 +116,7 @@ function record(
     closed,
     earlierTypes: stream.types,
   };
-  const occurredAt = new Date(now).toISOString();
+  const occurredAt = isoTime(now);
   const events = decided.map(({ type, data: unchecked }, index) => {
     const schema = aggregate.schemaOf(type);
     if (!schema) throw new Error(`"${category}" declares no event "${type}".`);

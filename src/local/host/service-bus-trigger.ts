@@ -5,6 +5,7 @@ import type {
 } from '@azure/functions';
 import type { Delivery, MessageSource } from '../../adapters/sqlite/sources.ts';
 import type { Inbox, Topology } from '../../kernel/ports/bus.ts';
+import { isoTime } from '../../kernel/support/iso-time.ts';
 import type { HostSettings } from './host-json.ts';
 import type { Invoker } from './invocation.ts';
 import type { RegisteredFunction } from './registrations.ts';
@@ -76,12 +77,4 @@ function coerce(text: string | undefined): unknown {
   } catch {
     return text;
   }
-}
-
-let latest = { at: NaN, text: '' };
-
-/** Formatting is slow, and messages come in runs with the same time. */
-function isoTime(at: number): string {
-  if (at !== latest.at) latest = { at, text: new Date(at).toISOString() };
-  return latest.text;
 }
