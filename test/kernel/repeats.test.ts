@@ -23,11 +23,26 @@ describe('a command that ignores repeats', () => {
     expect(await wholeFeed(store, 'events')).toHaveLength(2);
   });
 
-  it('still has a refusal by the kernel stored once', async () => {
+  it('stays refused once it has been, even when it could now succeed', async () => {
+    const create = tally.command('create', {
+      input: z.object({}),
+      creates: 'ifMissing',
+      decide: () => [{ type: 'Opened', data: {} }],
+    });
     const { one, other, types } = startInstances();
-    for (const { kernel } of [one, other])
-      await kernel.actor('test', trace).attempt(fill, 'none', {});
-    expect(await types('none')).toEqual(['CommandRefused']);
+    const first = await one.kernel.actor('test', trace).attempt(fill, 't', {});
+    await one.run(create, 't', {});
+    const repeat = await other.kernel.actor('test', trace).attempt(fill, 't', {});
+    expect([first, repeat]).toMatchObject(times(2, () => ({ refusal: { code: 'not_found' } })));
+    expect(await types('t')).toEqual(['CommandRefused', 'Opened']);
+  });
+
+  it('is refused when its key comes again with another request', async () => {
+    const { one } = await startWithTally();
+    await one.run(fill, 't', {}, keyed('k', 'one request'));
+    expect(await one.run(fill, 't', {}, keyed('k', 'another'))).toMatchObject({
+      refusal: { code: 'idempotency_key_reused' },
+    });
   });
 });
 

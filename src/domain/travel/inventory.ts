@@ -63,7 +63,6 @@ export const applyAvailability = inventory.command('applyAvailability', {
 export const allocate = inventory.command('allocate', {
   input: z.strictObject({ bookingId: id, nights }),
   creates: 'ifMissing',
-  ignoresRepeats: true,
   recall: ({ bookingId }) => bookingId,
   decide(month, { bookingId, nights }, { id, last }) {
     if (last) return [];

@@ -64,7 +64,7 @@ interface OverHttp<State, Input, Field> extends Route {
 
 interface WithoutRoute {
   readonly route?: never;
-  /** `decide` itself gives a repeat no events and refuses nothing, so no receipt is stored. */
+  /** `decide` itself gives a repeat no events, so a receipt is stored only where a repeat needs one. */
   readonly ignoresRepeats?: true;
 }
 

@@ -67,11 +67,11 @@ export function planBatch(
       const receipt = { fingerprint: key?.fingerprint, verdict };
       const filings = filedBy(command.aggregate, events);
       const own: Write[] = [{ op: 'create', ...commit }, ...filings.map(filedWrite)];
-      const keptUnder = command.ignoresRepeats && !verdict.refusal ? undefined : key?.commandId;
-      if (keptUnder) own.push(receiptWrite(keptUnder, receipt));
+      const hasReceipt = key && needsReceipt(request, next);
+      if (hasReceipt) own.push(receiptWrite(key.commandId, receipt));
       if (!budget.take(own, command.unique ? marksPerClaim : 0)) return false;
       writes.push(...own);
-      if (keptUnder) receipts.set(keptUnder, receipt);
+      if (hasReceipt) receipts.set(key.commandId, receipt);
       for (const [name, event] of filings) filed.set(name, event);
       after = next;
     }
@@ -88,4 +88,10 @@ export function planBatch(
     }
   }
   return { steps, failures, writes, after, rest: [] };
+}
+
+/** Writing a receipt is also what finds a key that was used for another request, or was refused. */
+function needsReceipt({ command, key }: CommandRequest, { types }: Stream): boolean {
+  const mayHaveRefused = types?.includes('CommandRefused') ?? true;
+  return !command.ignoresRepeats || key?.fingerprint !== undefined || mayHaveRefused;
 }
