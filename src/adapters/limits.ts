@@ -75,8 +75,8 @@ function headerBytes({
 }: Message): number {
   let text = messageId + sessionId + correlationId;
   let overhead = 0;
-  for (const [name, value] of Object.entries(properties)) {
-    text += name + String(value);
+  for (const name in properties) {
+    text += name + String(properties[name]);
     overhead += propertyOverheadBytes;
   }
   return Buffer.byteLength(text) + overhead;

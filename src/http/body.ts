@@ -9,9 +9,11 @@ export async function readJson(request: Request): Promise<unknown> {
   const { headers } = request;
   const length = headers.get('content-length');
   if (length === '0' || (length === null && headers.get('content-type') === null)) return {};
-  const body = streamedBody(request, 'application/json', mostJsonBytes);
+  checkHeaders(request, 'application/json', mostJsonBytes);
   try {
-    return JSON.parse(await (length === null ? text(body) : request.text()));
+    return JSON.parse(
+      await (length === null ? text(counted(request, mostJsonBytes)) : request.text()),
+    );
   } catch (error) {
     if (error instanceof Problem) throw error;
     // The parser's own message would quote the body, which may be personal.
@@ -26,12 +28,15 @@ export function streamedBody(
   type: string,
   mostBytes: number,
 ): AsyncIterable<Uint8Array> {
-  const { headers } = request;
+  checkHeaders(request, type, mostBytes);
+  return counted(request, mostBytes);
+}
+
+function checkHeaders({ headers }: Request, type: string, mostBytes: number): void {
   if (headers.get('content-type')?.split(';', 1)[0]?.trim().toLowerCase() !== type) {
     throw new Problem('unsupported_media_type', `Send the body with "Content-Type: ${type}".`);
   }
   checkSize(Number(headers.get('content-length')), mostBytes);
-  return counted(request, mostBytes);
 }
 
 async function* counted({ body }: Request, mostBytes: number): AsyncGenerator<Uint8Array> {

@@ -42,15 +42,15 @@ export class Consumers {
     this.#with = dependencies;
   }
 
-  async onEvent(
+  onEvent(
     consumer: Consumer,
     { body, properties: { head, cursor } }: Delivery,
     provisions: readonly Provision[],
   ): Promise<void> {
     const event = eventFrom(body, consumer.source);
-    if (!event) return;
+    if (!event) return Promise.resolve();
     const name = `${consumer.name} ${event.type}`;
-    await traced(name, SpanKind.CONSUMER, event.metadata.traceparent, (traceparent) =>
+    return traced(name, SpanKind.CONSUMER, event.metadata.traceparent, (traceparent) =>
       this.consume(consumer, event, {
         provisions,
         traceparent,

@@ -32,9 +32,13 @@ export function advanceBy(
   }
 
   const { rows, totals } = contribution(view, state, { id, version: shownVersion, partition }, acl);
-  const writes = [...entries, ...Object.entries(rows)].map(([key, row]): Write => {
-    return { op: 'upsert', key: prefixes.row + key, body: JSON.stringify(row) };
-  });
+  const writes: Write[] = [];
+  // One row often stands under several keys.
+  let last: { row: unknown; body: string } | undefined;
+  for (const [key, row] of [...entries, ...Object.entries(rows)]) {
+    if (!last || last.row !== row) last = { row, body: JSON.stringify(row) };
+    writes.push({ op: 'upsert', key: prefixes.row + key, body: last.body });
+  }
   for (const key of before.rowKeys) {
     if (!Object.hasOwn(rows, key)) writes.push({ op: 'delete', key: prefixes.row + key });
   }

@@ -40,10 +40,9 @@ export class Commands {
   execute(request: CommandRequest): Promise<Result> {
     const { command, id: aggregateId, trace } = request;
     return traced(command.name, SpanKind.INTERNAL, trace.traceparent, async (traceparent, span) => {
-      const { result, requestUnits } = await this.#run({
-        ...request,
-        trace: { ...trace, traceparent },
-      });
+      const isSameSpan = traceparent === trace.traceparent;
+      const inSpan = isSameSpan ? request : { ...request, trace: { ...trace, traceparent } };
+      const { result, requestUnits } = await this.#run(inSpan);
       const { version, refusal, replayed } = result.outcome;
       const outcome = refusal?.code ?? (replayed ? 'replayed' : 'accepted');
       const { correlationId } = trace;

@@ -56,11 +56,13 @@ export async function listen(
   }
 
   function send({ status = 200, headers = {}, body }: Reply, response: ServerResponse): void {
-    response.statusCode = status;
-    for (const name in headers) response.setHeader(name, headers[name] ?? '');
     if (invoker.signal.aborted) response.setHeader('connection', 'close');
-    if (typeof body !== 'object' || body instanceof Uint8Array) response.end(body);
-    else void streamBody(body, response, invoker.signal);
+    if (typeof body === 'string' || body instanceof Uint8Array) {
+      response
+        .writeHead(status, { 'content-length': Buffer.byteLength(body), ...headers })
+        .end(body);
+    } else if (body) void streamBody(body, response.writeHead(status, headers), invoker.signal);
+    else response.writeHead(status, headers).end();
   }
 
   const server = createServer((incoming, response) => void answer(incoming, response));
