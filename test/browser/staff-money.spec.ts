@@ -2,7 +2,7 @@ import { cards, startGateway, type TestGateway } from '../support/gateway.ts';
 import { test as base, expect, expectAccessible, hostile } from './harness.ts';
 import { book, day, listOffer, openWallet } from './shop.ts';
 import { act, download, figure, follow, panel, reason, row } from './staff-actions.ts';
-import { startWaybill } from './waybill.ts';
+import { startWaybill, type User } from './waybill.ts';
 
 const test = base.extend<object, { gateway: TestGateway }>({
   gateway: [
@@ -24,6 +24,14 @@ const test = base.extend<object, { gateway: TestGateway }>({
   ],
 });
 
+async function paidBooking(customer: User, staff: User) {
+  const id = await book(customer, (await listOffer(staff)).id, cards.approved);
+  await expect
+    .poll(() => customer.api(`GET /bookings/${id}`))
+    .toMatchObject({ status: 'confirmed' });
+  return id;
+}
+
 test('a booking is found, read, refunded once, and compared with a settlement file', async ({
   page,
   visit,
@@ -31,10 +39,7 @@ test('a booking is found, read, refunded once, and compared with a settlement fi
   customer,
   gateway,
 }) => {
-  const id = await book(customer, (await listOffer(staff)).id, cards.approved);
-  await expect
-    .poll(() => customer.api(`GET /bookings/${id}`))
-    .toMatchObject({ status: 'confirmed' });
+  const id = await paidBooking(customer, staff);
   const reference = gateway.charges.at(-1)?.reference ?? '';
 
   await test.step('by id, email or reference', async () => {
@@ -106,10 +111,7 @@ test('a refund that the gateway declines waits for staff to resolve it', async (
   customer,
   gateway,
 }) => {
-  const id = await book(customer, (await listOffer(staff)).id, cards.approved);
-  await expect
-    .poll(() => customer.api(`GET /bookings/${id}`))
-    .toMatchObject({ status: 'confirmed' });
+  const id = await paidBooking(customer, staff);
   gateway.failRefundOf(777, 'declined');
   await staff.api(`POST /payments/${id}/refunds`, { amount: 777, reason: hostile('Goodwill') });
 

@@ -152,8 +152,8 @@ describe('occupancy', () => {
     expect(await show(occupancyReport)).toMatchObject({ items: [{ capacity: 40 * 2 ** 40 + 40 }] });
   });
 
-  it('is unavailable while its live copy is of an older version', async () => {
-    const { show } = await start({ version: 1 });
+  it.each([-1, 1])('is unavailable while its live copy is %d versions off', async (off) => {
+    const { show } = await start({ version: occupancy.version + off });
     expect(await show(occupancyReport)).toMatchObject({ code: 'unavailable' });
   });
 

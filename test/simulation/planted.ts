@@ -27,8 +27,7 @@ export const plantedBugs: Bug[] = [
     name: 'A view skips an event that is not newer, and fills no gap',
     check: 'views',
     file: 'src/kernel/views/projector.ts',
-    replace:
-      'let commits = unbroken(inHand, applied < needed ? applied : Math.max(applied, before));',
+    replace: 'let commits = unbroken(inHand, Math.max(applied, passedOver));',
     by: 'let commits = [...inHand];',
   },
   {

@@ -10,6 +10,9 @@ import { RuleIndex } from './rule-index.ts';
 import { Schedule } from './schedule.ts';
 import type { Delivery, MessageSource, ReceiveRequest } from './sources.ts';
 
+/** Most handlers write once or twice. A message that takes longer is saved. */
+const commitsToComplete = 2;
+
 /** The topic or a queue. */
 interface Destination {
   readonly duplicates: DuplicateWindow;
@@ -93,12 +96,14 @@ export class SqliteBus implements Bus, MessageSource {
   /** Of those that have arrived so far. Later ones get their own time to complete. */
   async #saveUnfinished({ inboxes }: Destination): Promise<void> {
     const arrived = inboxes
-      .flatMap((inbox) => inbox.unsaved())
+      .flatMap((inbox) => inbox.listsToSave())
       .map((pending) => ({ pending, last: pending.last }));
-    // Long enough for a handler to start, to have two writes committed in turn, and to return.
-    const commit = (): unknown => Promise.allSettled([this.#database.confirmed(null)]);
     const isSafe = (): boolean => arrived.every(({ pending, last }) => pending.isSafeUpTo(last));
-    for (const wait of [nextTurn, commit, nextTurn, commit, nextTurn]) if (!isSafe()) await wait();
+    for (let commits = 0; !isSafe() && commits <= commitsToComplete; commits++) {
+      if (commits > 0) await this.#database.settled();
+      // For the handlers to start, or to go on from that commit.
+      await nextTurn();
+    }
     if (isSafe()) return;
     await this.#database.write(() => {
       for (const { pending, last } of arrived) pending.save(last);

@@ -68,6 +68,11 @@ export class Database {
     return this.#transaction ? this.#transaction.committed.then(() => sample) : sample;
   }
 
+  /** When the open transaction, if there is one, has ended in either way. */
+  async settled(): Promise<void> {
+    await this.#transaction?.committed.catch(() => undefined);
+  }
+
   /** For work that has no caller to tell: waits out a full disk, and gives up on closing or damage. */
   async persevere<T>(attempt: () => T | Promise<T>): Promise<T | undefined> {
     while (this.sqlite.open && !this.#damage) {

@@ -38,8 +38,8 @@ export class SqliteInbox {
     else this.#deadLetters().add(message, this.#deadLetter('Session ID is null'));
   }
 
-  /** Where something that it accepted may be in memory alone. */
-  unsaved(): PendingMessages[] {
+  /** Those in which something that it accepted may be in memory alone. */
+  listsToSave(): PendingMessages[] {
     return [this.messages, this.#deadLetters()].filter(({ isSafe }) => !isSafe);
   }
 

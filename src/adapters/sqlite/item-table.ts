@@ -90,7 +90,7 @@ export class ItemTable {
     });
   }
 
-  /** The position in the feed after which items are not yet committed. */
+  /** In a table with a feed, the position after which items are not yet committed. */
   get committedUpTo(): number {
     return this.#committedUpTo;
   }
@@ -127,7 +127,7 @@ export class ItemTable {
   /** For the first write, whose condition can be left to its own statement. */
   #applyIfAllowed(partition: string, write: Write, etag: string): boolean {
     if (write.op === 'create') {
-      return this.#inserted(this.#create.run(partition, write.key, etag, Date.now(), write.body));
+      return this.#noteInsert(this.#create.run(partition, write.key, etag, Date.now(), write.body));
     }
     if (write.op === 'replace' && this.#replaceInPlace) {
       const { key, body, etag: expected } = write;
@@ -152,10 +152,11 @@ export class ItemTable {
     if (write.op === 'delete' || this.#isPersonal) this.#delete.run(partition, write.key);
     if (write.op === 'delete' && this.#isPersonal) this.#database.emptyLogAfterCommit();
     if (write.op === 'delete') return;
-    this.#inserted(this.#put.run(partition, write.key, etag, Date.now(), write.body));
+    this.#noteInsert(this.#put.run(partition, write.key, etag, Date.now(), write.body));
   }
 
-  #inserted({ changes, lastInsertRowid: position }: RunResult): boolean {
+  /** Moves `committedUpTo`. False if nothing was written. */
+  #noteInsert({ changes, lastInsertRowid: position }: RunResult): boolean {
     if (changes > 0) this.#committedUpTo = Math.min(this.#committedUpTo, Number(position) - 1);
     return changes > 0;
   }

@@ -108,7 +108,7 @@ function eventsOf(
       return [
         {
           type: 'NotificationSent',
-          data: { copy: next.mail.ref, ...data, attempts: attempts + 1 },
+          data: { attempts: attempts + 1, copy: next.mail.ref, ...about },
         },
       ];
     case 'failed':

@@ -16,7 +16,7 @@ const processed = (sum: Sum, gatewayTxnId: string | null): Event => ({
 
 const failed = (sum: Sum, reason: z.output<typeof failureReason>): Event => ({
   type: 'PaymentFailed',
-  data: { ...sum, status: 'declined', reason },
+  data: { status: 'declined', reason, ...sum },
 });
 
 /** Gives back whatever staff have not refunded already. */

@@ -4,7 +4,7 @@ import { eventStatus, orgEvents } from '../event-management/published.ts';
 import { sortedBy } from '../shared/collections.ts';
 import { date, localTimeOf, msPerDay } from '../shared/dates.ts';
 import { isWithin } from './daily-totals.ts';
-import { eachDatedRow } from './dated-rows.ts';
+import { eachRowBetween } from './rows-between.ts';
 import { range, report } from './report.ts';
 
 /** No zone is this far from UTC. */
@@ -36,7 +36,7 @@ export const attendanceReport = report('attendanceReport', {
       to: sortable(Math.max(0, Date.parse(days.to) + marginMs)),
     };
     const found: [order: string, item: z.output<typeof item>][] = [];
-    await eachDatedRow(reader, orgEvents, shards, keys, ({ id: eventId, ...event }) => {
+    await eachRowBetween(reader, orgEvents, shards, keys, ({ id: eventId, ...event }) => {
       const start = Date.parse(event.startsAt);
       const date = localTimeOf(start, event.timeZone).slice(0, 10);
       if (!isWithin(days, date)) return;

@@ -22,7 +22,7 @@ import {
   unopened,
 } from '../travel/published.ts';
 import { isWithin, monthKeys, monthlyTotals, readTallies } from './daily-totals.ts';
-import { eachDatedRow } from './dated-rows.ts';
+import { eachRowBetween } from './rows-between.ts';
 import { range, report } from './report.ts';
 
 const { kind } = listing.shape;
@@ -77,7 +77,7 @@ async function nightsOfOffer(reader: Reader, offerId: string, days: Days): Promi
   const { from, to } = monthKeys(days);
   const keys = { from: `${offerId}.${from}`, to: `${offerId}.${to}` };
   const found: Night[] = [];
-  await eachDatedRow(reader, occupancy, [shardOf(offerId)], keys, ({ kind, nights }) => {
+  await eachRowBetween(reader, occupancy, [shardOf(offerId)], keys, ({ kind, nights }) => {
     for (const [date, ...counts] of nights) {
       if (isWithin(days, date)) found.push({ date, kind, ...usageOf(...counts) });
     }
@@ -90,6 +90,13 @@ async function nightsOfKinds(reader: Reader, days: Days): Promise<Night[]> {
   return tallies.map(({ date, group, figures: { capacity = 0, taken = 0 } }) => {
     return { date, kind: kind.parse(group), ...usageOf(capacity, taken) };
   });
+}
+
+function onlyOfKind<Item extends { kind: string }>(
+  wanted: string | undefined,
+  items: Item[],
+): Item[] {
+  return items.filter(({ kind }) => kind === (wanted ?? kind));
 }
 
 const basis = { countedBy: 'stayDate', timeZone: 'local' } as const;
@@ -106,7 +113,7 @@ export const occupancyReport = report('occupancyReport', {
     const nights = await (offerId
       ? nightsOfOffer(reader, offerId, days)
       : nightsOfKinds(reader, days));
-    return nights.filter(({ kind }) => kind === (wanted ?? kind));
+    return onlyOfKind(wanted, nights);
   },
 });
 
@@ -129,7 +136,7 @@ export const offerOccupancyReport = report('offerOccupancyReport', {
     const { items, next }: Page<Named> = offerId
       ? await pageOfOne(reader, offerId)
       : await reader.list(listings, { limit, cursor, partitions: shards, descending: true });
-    const offers = items.filter(({ kind }) => kind === (wanted ?? kind));
+    const offers = onlyOfKind(wanted, items);
     return mapPage({ items: offers, next }, async ({ id, title, location, kind }) => {
       const nights = await nightsOfOffer(reader, id, days);
       const total = (figure: 'capacity' | 'taken'): number =>

@@ -1,15 +1,14 @@
 import { allPages, type Projection, type Reader } from '../../kernel/index.ts';
-import type { Days } from '../shared/dates.ts';
 
 /**
  * Visits the rows whose keys lie between these bounds, in no order.
  * Each partition is paged on its own, so that no row is read twice.
  */
-export async function eachDatedRow<Row>(
+export async function eachRowBetween<Row>(
   { list }: Reader,
   view: Projection<Row>,
   partitions: readonly string[],
-  { from, to: before }: Days,
+  { from, to: before }: { from: string; to: string },
   visit: (row: Row) => void,
 ): Promise<void> {
   await Promise.all(

@@ -119,7 +119,7 @@ export function eventFrom(body: unknown, source: Aggregate): Recorded | undefine
   const schema = source.schemaOf(type);
   if (!schema) throw new PermanentError('unknownType', `"${category}" has no event "${type}".`);
   const data = wellFormed(schema, payload, 'payload');
-  // The Functions host may have respelled the date.
+  // The Functions host may have respelled the date. No other valid spelling has the length of ours.
   const { occurredAt: spelled } = envelope;
   const occurredAt = spelled.length === isoLength ? spelled : new Date(spelled).toISOString();
   const metadata = { correlationId, ...envelope.metadata };

@@ -82,5 +82,5 @@ export const generations = aggregate('generations', {
 /** False while a new or changed projection is still filling itself, and would give a wrong total. */
 export async function isFilled({ read, system }: Reader, view: Projection): Promise<boolean> {
   const state = (await read(generations, allViews)).state[view.name];
-  return state ? !state.isPartial && state.live.version >= view.version : system.isEmpty();
+  return state ? !state.isPartial && state.live.version === view.version : system.isEmpty();
 }

@@ -64,10 +64,8 @@ export class Projector {
     place: Place,
     version: number,
     inHand: readonly Commit[],
-    needed?: number,
+    needed = versionBefore(inHand),
   ): Promise<void> {
-    const before = (inHand[0]?.[0]?.version ?? Infinity) - 1;
-    needed ??= before;
     const { view, generation, partition, id } = place;
     const name = viewPartition(view.name, generation, partition);
     const key = prefixes.checkpoint + id;
@@ -82,7 +80,8 @@ export class Projector {
       if (applied >= version) return;
       if (viewVersion !== view.version) stored = await this.#refolded(place, stored);
 
-      let commits = unbroken(inHand, applied < needed ? applied : Math.max(applied, before));
+      const passedOver = applied >= needed ? versionBefore(inHand) : 0;
+      let commits = unbroken(inHand, Math.max(applied, passedOver));
       if (commits.length === 0) {
         commits = await commitsToFold(this.#store, view.source, id, applied, entriesPerAdvance);
       }
@@ -114,9 +113,14 @@ export class Projector {
   }
 }
 
+function versionBefore(commits: readonly Commit[]): number {
+  return (commits[0]?.[0]?.version ?? 1) - 1;
+}
+
 /** The version of the last earlier event that the view is sent, or that it may be for all we know. */
 function lastSentBefore({ types, source }: Projection, { version, metadata }: Recorded): number {
   const { earlierTypes } = metadata;
+  // They end before the commit, so they say nothing of its own earlier events.
   if (earlierTypes?.length !== version - 1) return version - 1;
   return earlierTypes.findLastIndex((type) => types.has(type) || !source.schemaOf(type)) + 1;
 }
