@@ -82,17 +82,30 @@ export async function commitsAfter(
   return items.map(({ body }) => decodeCommit(of, id, body));
 }
 
+/** A commit that has been read, and is decoded only if it is needed. */
+interface Unopened {
+  readonly firstVersion: number;
+  open(): Commit;
+}
+
 /** The last commits, of those that start at or before a version if one is given, oldest first. */
-export async function lastCommits(
+export async function lastUnopened(
   store: Store,
   of: Source,
   id: string,
   limit: number,
   version = newest,
-): Promise<Commit[]> {
+): Promise<Unopened[]> {
   const range = { from: prefix, to: commitKey(version + 1), limit, descending: true };
   const items = await store.range('events', streamName(of.category, id), range);
-  return items.map(({ body }) => decodeCommit(of, id, body)).reverse();
+  return items.toReversed().map(({ key, body }) => ({
+    firstVersion: Number(key.slice(prefix.length)),
+    open: () => decodeCommit(of, id, body),
+  }));
+}
+
+export async function lastCommits(...request: Parameters<typeof lastUnopened>): Promise<Commit[]> {
+  return (await lastUnopened(...request)).map((commit) => commit.open());
 }
 
 /** Of commits in order, those that follow on from a version without a gap. */

@@ -5,7 +5,7 @@ import type { Store } from '../ports/store.ts';
 import { emptyStream, fold, type Aggregate, type Stream } from '../slices/aggregate.ts';
 import type { EventSchemas } from '../slices/events.ts';
 import { streamName } from '../slices/ids.ts';
-import { commitsToFold, hasCommitAfter, lastCommits } from './commits.ts';
+import { commitsToFold, hasCommitAfter, lastUnopened } from './commits.ts';
 import { eventsPerSnapshot, Snapshots } from './snapshots.ts';
 
 const cachedStreams = 10_000;
@@ -57,14 +57,17 @@ export class Streams {
 
   /** One request for a short stream and two for a long one: its last commits, then its snapshot. */
   async load<State>(of: Of<State>, id: string): Promise<Stream<State>> {
-    const tail = (await lastCommits(this.#store, of, id, eventsPerSnapshot)).flat();
-    const closing = tail.filter(({ metadata }) => metadata.closed);
-    if (closing.length > 0) return this.#keep(of, fold(of, emptyStream(of, id), closing));
-    const missing = (tail[0]?.version ?? 1) - 1;
+    const tail = await lastUnopened(this.#store, of, id, eventsPerSnapshot);
+    const missing = (tail[0]?.firstVersion ?? 1) - 1;
+    const last = tail.pop()?.open() ?? [];
+    if (last[0]?.metadata.closed) return this.#keep(of, fold(of, emptyStream(of, id), last));
     const snapshot = missing > 0 ? await this.#snapshots.read(of, id) : undefined;
     const base = snapshot ?? emptyStream(of, id);
     if (base.version >= missing) {
-      const unseen = tail.filter(({ version }) => version > base.version);
+      const earlier = tail.flatMap((commit) =>
+        commit.firstVersion > base.version ? commit.open() : [],
+      );
+      const unseen = [...earlier, ...last.filter(({ version }) => version > base.version)];
       return this.#keep(of, fold(of, base, unseen));
     }
     const stream = await this.#catchUp(of, base);
