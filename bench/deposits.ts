@@ -21,7 +21,7 @@ async function warmedUp(api: Api, count: number, seconds: number) {
   await timed.open(api);
   await applyLoad(connections, warmUpSeconds, (sequence) => warmUp.deposit(api, sequence));
   const load = () => applyLoad(connections, seconds, (sequence) => timed.deposit(api, sequence));
-  return { ...timed, load };
+  return { ...timed, load, warmUp };
 }
 
 /** A conflict, like any answer that is neither a success nor a call to wait, ends the benchmark. */
@@ -30,6 +30,8 @@ const onWaybill = (count: number, seconds: number): Promise<Result> =>
     const { staff } = waybill;
     const timed = await warmedUp(staff, count, seconds);
     await untilIdle(waybill);
+    // Reading the statements is timed too, so it is warmed up too.
+    await applyLoad(1, warmUpSeconds, () => timed.warmUp.checkLastLines(staff));
 
     const result = await measure(waybill, timed.load, async () => {
       await untilIdle(waybill);
