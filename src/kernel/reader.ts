@@ -38,8 +38,8 @@ export function readerOf(parts: Parts): Reader {
       return cached?.acl ? Promise.resolve(cached) : streams.current(of, id);
     },
     async reveal(ref, schema) {
-      const record = await readRecord(store, ref);
-      return record && schema.parse(record.value);
+      const value = (await readRecord(store, ref))?.value;
+      return value === undefined ? undefined : schema.parse(value);
     },
     lookUp: (of, text, page) => findStreams(store, hashKey, of.category, text, page),
     serviceAt: (port) => serviceAt(port, provisions),

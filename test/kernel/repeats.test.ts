@@ -17,8 +17,9 @@ describe('a command that ignores repeats', () => {
   it('stores its commit alone, and has one effect on any instance', async () => {
     const { one, other, store, types } = await startWithTally();
     await other.kernel.reader.read(tally, 't');
-    for (const { kernel } of [one, one, other])
+    for (const { kernel } of [one, one, other]) {
       await kernel.actor('test', trace).send(fill, 't', {});
+    }
     expect(await types('t')).toEqual(['Opened', 'Added']);
     expect(await wholeFeed(store, 'events')).toHaveLength(2);
   });

@@ -59,8 +59,8 @@ async function show(
     userId,
     requestedAt,
     items: state.items.map(({ amount, fees, ...item }) => ({
-      total: { amount, currency },
       ...item,
+      total: { amount, currency },
     })),
     total: { amount: totalAmount, currency },
     traveller: (await reveal(state.traveller, traveller)) ?? null,

@@ -62,8 +62,9 @@ export class Consumers {
 
   consume(consumer: Consumer, event: Recorded, circumstances: Circumstances): Promise<void> {
     const { isHead = false, traceparent } = circumstances;
-    if (consumer.kind === 'projection')
+    if (consumer.kind === 'projection') {
       return this.#with.projector.deliver(consumer, event, isHead);
+    }
     const inSpan = traceparent ? { ...event, metadata: { ...event.metadata, traceparent } } : event;
     return this.#process(consumer, inSpan, circumstances);
   }
