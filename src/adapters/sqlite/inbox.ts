@@ -40,7 +40,7 @@ export class SqliteInbox {
 
   /** Those in which something that it accepted may be in memory alone. */
   listsToSave(): PendingMessages[] {
-    return [this.messages, this.#deadLetters()].filter(({ isSafe }) => !isSafe);
+    return [this.messages, this.#deadLetters()].filter((list) => !list.isSafeUpTo(list.last));
   }
 
   /** Belongs inside `Database.write`. */

@@ -85,6 +85,7 @@ export class ItemTable {
     database.onTransactionEnd(() => {
       this.#committedUpTo = Infinity;
       if (this.#uncommittedPartitions.size === 0) return;
+      // A cleared set that V8 has aged keeps its later entries until a full collection.
       this.#uncommittedPartitions = new Set();
       this.written.ring();
     });

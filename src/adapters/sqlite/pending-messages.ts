@@ -27,10 +27,6 @@ export class PendingMessages {
     });
   }
 
-  get isSafe(): boolean {
-    return this.#unsaved.size + this.#saving.size === 0;
-  }
-
   /** Whether every message up to a position is on disk, or completed. */
   isSafeUpTo(position: number): boolean {
     const [oldest = Infinity] = (this.#saving.size > 0 ? this.#saving : this.#unsaved).keys();

@@ -6,9 +6,9 @@ import { streamId, streamName } from '../slices/ids.ts';
 import { cursorAfter } from '../slices/paging.ts';
 import { compiled } from '../support/compiled.ts';
 import { PermanentError } from '../support/errors.ts';
+import { isoTime } from '../support/iso-time.ts';
 import { everyone, opening } from './topology.ts';
 
-const isoLength = '2000-01-01T00:00:00.000Z'.length;
 const traceId = z.string().min(1).max(128);
 
 /** The body of a message on the topic. */
@@ -119,9 +119,8 @@ export function eventFrom(body: unknown, source: Aggregate): Recorded | undefine
   const schema = source.schemaOf(type);
   if (!schema) throw new PermanentError('unknownType', `"${category}" has no event "${type}".`);
   const data = wellFormed(schema, payload, 'payload');
-  // The Functions host may have respelled the date. No other valid spelling has the length of ours.
-  const { occurredAt: spelled } = envelope;
-  const occurredAt = spelled.length === isoLength ? spelled : new Date(spelled).toISOString();
+  // The Functions host may have respelled the date.
+  const occurredAt = isoTime(Date.parse(envelope.occurredAt));
   const metadata = { correlationId, ...envelope.metadata };
   return { id, type, schemaVersion, data, category, aggregateId, version, occurredAt, metadata };
 }
